@@ -1,0 +1,30 @@
+"""Look at, label and classify light curves and resonant arguments.
+
+The names are loaded on first use, so that `import vclass` is quick and brings neither Qt nor TensorFlow.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from vclass.errors import VclassError
+    from vclass.spectra.fast import spectrum
+    from vclass.workflows.classify import classify
+    from vclass.workflows.project import Project
+    from vclass.workflows.reading import read
+
+__version__ = "0.1.0"
+__all__ = ["Project", "VclassError", "classify", "read", "spectrum"]
+_HOMES = {
+    "Project": "workflows.project",
+    "VclassError": "errors",
+    "classify": "workflows.classify",
+    "read": "workflows.reading",
+    "spectrum": "spectra.fast",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'vclass' has no attribute '{name}'")
+    return getattr(import_module(f"vclass.{_HOMES[name]}"), name)

@@ -1,0 +1,5 @@
+import sys
+
+from vclass.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,34 @@
+"""Starting one of vclass's own modules as a child process."""
+
+import os
+import subprocess
+import sys
+from typing import IO
+
+import psutil
+
+
+def start_module(module: str, arguments: list[str], log: IO[bytes] | int, niceness: int) -> "subprocess.Popen[bytes]":
+    """`multiprocessing` would run the user's script again, and in an installed app open a second window.
+
+    There `sys.executable` is the launcher, which takes its module from the environment.
+    """
+    environment = {"OPENBLAS_NUM_THREADS": "1", "TF_CPP_MIN_LOG_LEVEL": "2", **os.environ}
+    environment |= {"BRIEFCASE_MAIN_MODULE": module, "KERAS_BACKEND": "tensorflow"}
+    # In a session of its own the child misses Ctrl-C, and is stopped in good order instead.
+    child = subprocess.Popen(
+        [sys.executable, "-P", "-m", module, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=log,
+        stderr=log,
+        env=environment,
+        start_new_session=True,
+    )
+    process = psutil.Process(child.pid)  # the window goes first
+    process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None) or max(niceness, process.nice()))
+    return child
+
+
+def stop(child: "subprocess.Popen[bytes]") -> None:
+    child.kill()
+    child.communicate()

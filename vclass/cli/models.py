@@ -1,0 +1,145 @@
+"""The commands that generate sets, and train and score models."""
+
+import json
+from argparse import Namespace
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from vclass.cli.console import say
+from vclass.cli.values import assignments, is_project, names
+from vclass.columns_of_text import aligned
+from vclass.errors import UsageError
+from vclass.models.library import load_model, open_model
+from vclass.models.model import Model
+from vclass.progress import Progress
+from vclass.project.store import Store
+from vclass.recipes import load_recipe
+from vclass.tasks import get_task
+from vclass.training.job import Job
+from vclass.workflows import evaluate as evaluating
+from vclass.workflows import search as searching
+from vclass.workflows import synth as synthesising
+from vclass.workflows import train as training
+from vclass.workflows.inject import injected_set
+from vclass.workflows.predict import check_model_path, find_model, give_card, save_model
+
+
+def synth(args: Namespace, progress: Progress) -> None:
+    recipe = load_recipe(args.recipe).changed(args.n, args.seed, assignments(args.values))
+    first = recipe.sets[0]
+    if args.output.suffix.lower() == ".toml":
+        recipe.save(args.output)
+        say(f"Saved the recipe as {args.output}.")
+        return
+    if args.hosts:
+        with Store(args.hosts) as hosts:
+            count = synthesising.synthesise(args.output, first.task, injected_set(first, hosts, progress))
+    else:
+        say(f"The set takes about {synthesising.size_in_words(recipe.size_bytes)}.")
+        synthesising.check_room(recipe, args.output)
+        count = synthesising.synthesise(args.output, first.task, synthesising.generate(recipe, progress))
+    say(f"Wrote {count:,} new items to {args.output}.")
+
+
+def _plan(args: Namespace, more: Mapping[str, Any] = {}) -> Job:
+    projects = [Path(name) for name in args.sources if is_project(name)]
+    recipes = [load_recipe(name).changed(args.n, args.seed) for name in args.sources if not is_project(name)]
+    given = {"arch": getattr(args, "arch", None), "seed": args.seed}
+    values = {**assignments(args.values), **{key: value for key, value in given.items() if value is not None}, **more}
+    start = getattr(args, "start", None)
+    return training.plan_training(
+        recipes, projects, values, _model(start, projects[0] if projects else None) if start else None
+    )
+
+
+def _model(name: str, project: Path | None) -> Model:
+    if project is None:
+        return open_model(name)
+    with Store(project) as store:
+        return find_model(store, name)
+
+
+def _say_epoch(scores: Mapping[str, float]) -> None:
+    shown = (f"{name} {value:.4f}" for name, value in scores.items() if name not in ("epoch", "seconds"))
+    say(f"Epoch {scores['epoch']}: {', '.join(shown)}")
+
+
+def train(args: Namespace, progress: Progress) -> None:
+    check_model_path(args.output)
+    job = _plan(args)
+    model = training.train(job, args.output.stem, progress, _say_epoch)
+    save_model(model, args.output)
+    say(f"{training.describe_result(model.card)} Wrote {args.output}.")
+    for path in job.projects[:1]:
+        with Store(path) as store:
+            say(f"In {path.name} it is called {store.models.add(model).name}.")
+
+
+def search(args: Namespace, progress: Progress) -> None:
+    choices = {key: names(text) for key, text in assignments(args.vary).items()}
+    if not all(choices.values()):
+        raise UsageError("--vary needs at least one value.")
+    _series(args, searching.grid_variants(choices), progress)
+
+
+def compare(args: Namespace, progress: Progress) -> None:
+    _series(args, searching.paper_variants(assignments(args.values).get("augmentation", "safe")), progress)
+
+
+def _series(args: Namespace, variants: searching.Variants, progress: Progress) -> None:
+    jobs = {name: _plan(args, values) for name, values in variants.items()}
+    if args.test:
+        Store(args.test).close()  # better refused now than after the first run
+    result = searching.run_series(jobs, args.output, args.test, progress, _say_epoch)
+    print(*aligned(result.rows()), sep="\n")
+    say(f"The best by validation, {result.best['run']}, is {args.output / searching.BEST}.")
+
+
+def evaluate(args: Namespace, progress: Progress) -> None:
+    if is_project(args.source):
+        with Store(Path(args.source)) as store:
+            evaluation = evaluating.evaluate_project(
+                store, find_model(store, args.model), args.n, args.seed or 0, progress
+            )
+    else:
+        recipe = load_recipe(args.source).changed(values=assignments(args.values))
+        evaluation = evaluating.evaluate_recipe(
+            recipe, load_model(args.model, recipe.sets[0].task), args.n, args.seed, progress
+        )
+    summary = evaluation.as_dict()
+    if args.json:
+        print(json.dumps(summary, indent=1))
+    else:
+        scores = evaluation.scores
+        confusion = [[name, *map(str, row)] for name, row in zip(scores.classes, scores.confusion, strict=True)]
+        print(
+            *aligned(evaluating.score_rows(evaluation)),
+            "",
+            *aligned([["true \\ predicted", *scores.classes], *confusion]),
+            sep="\n",
+        )
+        for key, fit in summary["logistic"].items():
+            print(f"Recovery against {key}: k = {fit['k']:.2f}, 50 % at {fit['x0']:.2f}, 90 % at {fit['x90']:.2f}")
+        for reason, count in evaluation.left_out.items():
+            print(f"Left out: {count:,} {reason.replace('_', ' ')}")
+    if args.figures:
+        evaluating.save_paper_figures(evaluation, args.figures)
+
+
+def card(args: Namespace, progress: Progress) -> None:
+    model: Model
+    if args.encoder or args.classes:
+        if not (args.encoder and args.classes and args.output and (args.task or args.project)):
+            raise UsageError("Giving a card needs --task or --project, --encoder, --classes and -o.")
+        if args.project:
+            with Store(args.project) as store:
+                task = store.task
+        model = give_card(
+            Path(args.model), task if args.project else get_task(args.task), args.encoder, names(args.classes)
+        )
+    else:
+        model = _model(args.model, args.project)
+    print(*training.card_lines(model.card), sep="\n")
+    if args.output:
+        save_model(model, args.output)

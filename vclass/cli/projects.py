@@ -1,0 +1,120 @@
+"""The commands that fill a project and get tables out of it."""
+
+from argparse import Namespace
+
+from vclass.cli.console import say, status_after
+from vclass.cli.values import assignments, names, read_options
+from vclass.columns_of_text import aligned
+from vclass.errors import ReadError, UsageError
+from vclass.formats.options import ReadOptions
+from vclass.progress import Progress
+from vclass.project.store import Store
+from vclass.tasks import Task, get_task, own_task
+from vclass.workflows import links, reading
+from vclass.workflows.export import export as export_table
+from vclass.workflows.importing import import_files
+from vclass.workflows.label_import import class_folders, plan_labels
+from vclass.workflows.predict import find_model
+from vclass.workflows.predict import predict as run_model
+from vclass.workflows.project import Project
+
+
+def import_(args: Namespace, progress: Progress) -> int:
+    options = read_options(args)
+    if args.labels and args.labels.is_dir() and not args.paths:
+        args.paths = [args.labels]
+    if args.dry_run and not (args.labels and args.project.exists()):
+        raise UsageError("--dry-run needs --labels and a project that exists.")
+    if args.project.exists() and args.classes:
+        raise UsageError(f"{args.project} exists, and has its classes; change them with 'vclass classes'.")
+    if not args.project.exists() and args.project.suffix.lower() != ".vclass":
+        raise UsageError(f"The name of a project ends with .vclass, and comes first: not {args.project}.")
+    failures: list[object] = []
+    with Project(
+        args.project, args.task if args.project.exists() else _new_task(args, options), args.labeller
+    ) as project:
+        if args.paths and not args.dry_run:
+            report = import_files(project.store, args.paths, options, progress, args.link)
+            say(report)
+            failures += report.failures
+        if args.labels:
+            try:
+                plan = plan_labels(project.store, args.labels, options)
+                say(plan.report(most=1000))
+                failures += [f"{args.labels}: {len(plan.unknown):,} rows name no class of this task"] * bool(
+                    plan.unknown
+                )
+                if not args.dry_run:
+                    plan.apply(project.store, project.labeller)
+            except ReadError as error:
+                failures.append(error)
+        elif sorted_folder := next((path for path in args.paths if class_folders(path, project.task)), None):
+            say(f"To take the labels from the folders' names, add --labels {sorted_folder}")
+    return status_after(failures)
+
+
+def _new_task(args: Namespace, options: ReadOptions) -> Task:
+    if args.task and not args.classes:
+        return get_task(args.task)
+    files = reading.list_files(args.paths)[0]
+    likely = reading.likely_task(reading.first_readable(files, None, options)[1]) if files else None
+    if likely is None:
+        raise UsageError("A new project needs --task, or files that tell it.")
+    if args.classes:
+        return own_task(args.task or args.project.stem, names(args.classes), likely.kinds)
+    say(f"The task is {likely.name}; --task chooses another.")
+    return likely
+
+
+def label(args: Namespace, progress: Progress) -> None:
+    with Project(args.project, labeller=args.labeller, blind=args.blind) as project:
+        project.label(args.id, args.name)
+
+
+def undo(args: Namespace, progress: Progress) -> None:
+    with Project(args.project, labeller=args.labeller) as project:
+        step = project.redo() if args.redo else project.undo()
+    say(f"{'Redid' if args.redo else 'Undid'} {step.title}." if step else "There is no such step.")
+
+
+def predict(args: Namespace, progress: Progress) -> int:
+    with Store(args.project) as store:
+        report = run_model(store, find_model(store, args.model), progress, args.scheduler)
+    say(report)
+    return status_after(report.failures)
+
+
+def export(args: Namespace, progress: Progress) -> None:
+    with Store(args.project) as store:
+        count = export_table(store, args.output, store.select(args.where), args.format, progress)
+    say(f"Wrote {count:,} {'files' if args.format == 'folders' else 'rows'} to {args.output}.")
+
+
+def grid(args: Namespace, progress: Progress) -> None:
+    from vclass.workflows.grid import save_grid
+
+    with Store(args.project) as store:
+        say(save_grid(store, args.output, store.select(args.where), args.view, progress))
+
+
+def classes(args: Namespace, progress: Progress) -> None:
+    with Store(args.project) as store:
+        for name in args.add:
+            store.add_class(name)
+        for name, title in assignments(args.rename).items():
+            store.retitle_class(name, title)
+        print(*aligned([[str(entry.code), entry.name, entry.title] for entry in store.task.classes]), sep="\n")
+
+
+def pack(args: Namespace, progress: Progress) -> int:
+    with Store(args.project) as store:
+        packed, problems = links.pack_items(store, store.select(args.where), progress)
+    say(f"Copied {packed:,} items in.")
+    return status_after(problems)
+
+
+def relink(args: Namespace, progress: Progress) -> int:
+    with Store(args.project) as store:
+        found, lost = links.relink(store, args.folder, progress)
+    say(f"Found the files of {found:,} items; {lost:,} are still missing.")
+    return int(bool(lost))

@@ -1,0 +1,48 @@
+"""The commands that shorten the labelling, and say how far to trust it."""
+
+from argparse import Namespace
+
+from vclass.cli.console import say
+from vclass.errors import UsageError
+from vclass.progress import Progress
+from vclass.project.store import Store
+from vclass.workflows import learning, trust
+from vclass.workflows.project import Project
+
+
+def learn(args: Namespace, progress: Progress) -> None:
+    with Store(args.project) as store:
+        basis = learning.load_basis(store, progress)
+        learner = learning.learn(store, basis)
+        if learner is None:
+            raise UsageError("Learning needs a few labels of at least two classes.")
+        model = learning.keep_learner(store, basis, learner, progress)
+    say(f"{model.card.description} It is in use as {model.name}.")
+
+
+def accept(args: Namespace, progress: Progress) -> None:
+    with Project(args.project, labeller=args.labeller) as project:
+        count = project.accept(trust.confident_rows(project.store, args.above, args.where).tolist(), bulk=True)
+    say(f"Accepted {count:,} predictions. 'vclass undo' takes them back; 'vclass audit -n 100' starts to check them.")
+
+
+def audit(args: Namespace, progress: Progress) -> None:
+    with Store(args.project) as store:
+        if args.n is not None:
+            say(
+                f"Drew {trust.start_audit(store, args.n, args.seed):,} items. Label them in the window, under Review > Audit."
+            )
+        print(trust.audit_result(store) or "No audit has been drawn.")
+
+
+def merge(args: Namespace, progress: Progress) -> None:
+    with Store(args.project) as store, Store(args.other) as other:
+        say(trust.merge(store, other, progress))
+
+
+def report(args: Namespace, progress: Progress) -> None:
+    from vclass.workflows.report import save_report
+
+    with Store(args.project) as store:
+        save_report(store, args.output, progress)
+    say(f"Wrote {args.output}.")

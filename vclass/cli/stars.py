@@ -1,0 +1,89 @@
+"""The commands that look closely at light curves, from files or from a project."""
+
+from argparse import Namespace
+from collections.abc import Mapping, Sequence
+from typing import cast
+
+from vclass.cli.console import say, status_after
+from vclass.cli.values import assignments, is_project, read_options
+from vclass.columns_of_text import aligned, cell_text
+from vclass.errors import UsageError
+from vclass.formats.writers import Record, table_format, write_table
+from vclass.items import Item, LightCurve
+from vclass.models.library import load_model
+from vclass.models.model import Model
+from vclass.photometry.prewhitening import checked_band, prewhiten_automatically
+from vclass.progress import Progress
+from vclass.project.store import Store
+from vclass.tasks import get_task
+from vclass.workflows import frequencies as listing
+from vclass.workflows import reading
+from vclass.workflows.evaluate import VISIT_TYPES, visit_table
+from vclass.workflows.inject import LIMIT_TYPES, InjectionSettings, inject_and_recover
+from vclass.workflows.predict import find_model
+
+
+def _load(args: Namespace) -> tuple[list[Item], Model, list[reading.Failure]]:
+    if args.output:
+        table_format(args.output)
+    name = getattr(args, "model", "rule")
+    if is_project(args.paths[0]):
+        with Store(args.paths[0]) as store:
+            if "light_curve" not in store.task.kinds:
+                raise UsageError("This command is for light curves.")
+            model = find_model(store, name) if "model" in args else load_model(name, get_task("pulsation"))
+            return [store.items.load(row) for row in store.select(args.where)], model, []
+    task = get_task(getattr(args, "task", None) or "pulsation")
+    found = reading.inspect(args.paths, task, read_options(args))
+    return found.items, load_model(name, task), found.failures
+
+
+def _print(types: Mapping[str, type], records: Sequence[Record]) -> None:
+    print(
+        *aligned([list(types), *([cell_text(record.get(name), name) for name in types] for record in records)]),
+        sep="\n",
+    )
+
+
+def visits(args: Namespace, progress: Progress) -> int:
+    items, model, failures = _load(args)
+    records = [
+        {"id": item.id, **record}
+        for item in progress.each("Classifying", items)
+        for record in visit_table(model, item.data)
+    ]
+    types = {"id": str, **VISIT_TYPES}
+    if args.output:
+        write_table(args.output, types, records)
+    else:
+        _print(types, records)
+    return status_after(failures)
+
+
+def frequencies(args: Namespace, progress: Progress) -> int:
+    band = checked_band(args.band) if args.band else None
+    items, _, failures = _load(args)
+    tables = [
+        (
+            item.id,
+            listing.frequency_table(prewhiten_automatically(cast(LightCurve, item.data), band_uhz=band), unfitted=1),
+        )
+        for item in progress.each("Prewhitening", items)
+    ]
+    if args.output:
+        listing.save_frequencies(args.output, tables)
+    else:
+        _print({"id": str, **listing.TYPES}, [{"id": id, **record} for id, table in tables for record in table])
+    return status_after(failures)
+
+
+def inject(args: Namespace, progress: Progress) -> int:
+    given = {name: value for name, value in (("trials", args.n), ("seed", args.seed)) if value is not None}
+    settings = InjectionSettings().changed(assignments(args.values) | given)
+    items, model, failures = _load(args)
+    recovery = inject_and_recover(items, model, settings, progress)
+    _print(LIMIT_TYPES, recovery.limits)
+    say(f"Recovered {sum(recovery.column('recovered')):,} of {len(recovery.trials):,} injected modes.")
+    if args.output:
+        say(f"Wrote {', '.join(map(str, recovery.save(args.output)))}.")
+    return status_after(failures)

@@ -1,0 +1,34 @@
+"""From parsed arguments to the workflows' own values."""
+
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+
+from vclass.cli.console import say
+from vclass.errors import UsageError
+from vclass.formats.options import ReadOptions
+
+
+def read_options(args: Namespace) -> ReadOptions:
+    options = ReadOptions(**{name: getattr(args, name) for name in ReadOptions.specs()})
+    if options.warning:
+        say(f"Warning: {options.warning}")
+    return options
+
+
+def assignments(texts: Iterable[str]) -> dict[str, str]:
+    values = {}
+    for text in texts:
+        key, sign, value = text.partition("=")
+        if not sign:
+            raise UsageError(f"'{text}' is not of the form KEY=VALUE.")
+        values[key.strip().replace("-", "_")] = value.strip()
+    return values
+
+
+def is_project(name: str | Path) -> bool:
+    return Path(name).suffix.lower() == ".vclass"
+
+
+def names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]

@@ -1,0 +1,35 @@
+"""Saving matplotlib figures."""
+
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+
+from vclass.errors import UsageError
+from vclass.files import check_target, written_whole
+
+
+def literal(text: object) -> str:
+    """Users' text, kept from being read as mathematics."""
+    return str(text).replace("$", r"\$")
+
+
+def check_figure_path(path: Path, *suffixes: str) -> None:
+    check_target(path)
+    if path.suffix.lower() not in (suffixes := suffixes or (".pdf", ".png")):
+        raise UsageError(f"The name of this figure must end with {' or '.join(suffixes)}.")
+
+
+def save_pages(path: Path, pages: Iterable[Figure]) -> None:
+    """A PDF takes any number of pages, and a PNG one."""
+    check_figure_path(path)
+    with written_whole(path) as draft, warnings.catch_warnings(action="ignore"):  # about glyphs that the font lacks
+        if path.suffix.lower() == ".png":
+            (page,) = pages
+            page.savefig(draft, dpi=130)
+            return
+        with PdfPages(draft) as pdf:
+            for page in pages:
+                pdf.savefig(page)

@@ -1,0 +1,1 @@
+"""Files in and tables out: one module per format, and one registry."""

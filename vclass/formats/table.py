@@ -1,0 +1,124 @@
+"""Named columns, whatever file they came from, and the numbers in their cells."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from vclass.errors import OpenQuestion, ReadError
+from vclass.items import Array
+
+_NUMBER = re.compile(r"[+\-−]?(?:\d[\d.,'’  ]*|[.,]\d+)(?:[eEdD][+\-−]?\d+)?|[+-]?(?:nan|inf)", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[+\-−]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
+_UNIT = re.compile(r"(.*?)\s*[(\[]\s*(.*?)\s*[)\]]")
+_PLAIN = str.maketrans({"−": "-", "d": "e", "D": "e", "'": None, "’": None, "\u00a0": None, "\u202f": None})
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell.strip()) is not None
+
+
+def plain_name(name: str) -> str:
+    """`Rel. Flux (ppt)` as `rel_flux`."""
+    with_unit = _UNIT.fullmatch(name.strip())
+    return re.sub(r"[\W_]+", "_", (with_unit[1] if with_unit else name).lower().replace(".", "")).strip("_")
+
+
+@dataclass
+class Table:
+    names: list[str]
+    """Empty where the file has no header."""
+    columns: list[Sequence[str] | Array]
+    units: list[str]
+    format: str = "text"
+    preamble: list[str] = field(default_factory=list)
+    """The lines above the data."""
+    meta: dict[str, object] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [plain_name(name) for name in self.names]
+
+    def title(self, column: int) -> str:
+        return f"'{self.names[column]}'" if self.names and self.names[column] else f"column {column + 1}"
+
+    def unit(self, column: int) -> str:
+        with_unit = _UNIT.fullmatch(self.names[column].strip()) if self.names else None
+        return self.units[column] or (with_unit[2] if with_unit else "")
+
+    def words(self, column: int) -> list[str]:
+        """The words of a column's unit and then of its name, in lower case."""
+        text = f"{self.unit(column)} {self.keys[column] if self.names else ''}"
+        return re.findall(r"[^\W\d_]+|[%°]", text.lower())
+
+    def has(self, *keys: str) -> bool:
+        return set(keys) <= set(self.keys)
+
+    def find(self, *keys: str) -> int | None:
+        """The column with the first of these plain names that the table has."""
+        return next((self.keys.index(key) for key in keys if key in self.keys), None)
+
+    def chosen(self, answer: str) -> int | None:
+        """The column that a user gave by name or by number."""
+        if not answer:
+            return None
+        column = self.names.index(answer) if answer in self.names else self.find(plain_name(answer))
+        if column is None and answer.isdecimal() and 1 <= int(answer) <= len(self.columns):
+            return int(answer) - 1
+        if column is None:
+            raise ReadError(f"it has no column '{answer}'; it has {self.listing()}")
+        return column
+
+    def ask(self, what: str, option: str) -> OpenQuestion:
+        return OpenQuestion(f"Which column holds {what}? It has {self.listing()}. Answer with {option}.")
+
+    def listing(self) -> str:
+        names = ", ".join(self.names[:20]) + ", …" * (len(self.names) > 20)
+        return names or f"{len(self.columns)} columns without names"
+
+    def texts(self, column: int) -> Array:
+        cells = self.columns[column]
+        return np.array(
+            [str(cell).strip() for cell in (cells.tolist() if isinstance(cells, np.ndarray) else cells)], object
+        )
+
+    def numbers(self, column: int | str) -> Array:
+        """NaN where a cell is blank, a word, or a limit such as `<12.8`."""
+        index = self.keys.index(column) if isinstance(column, str) else column
+        try:
+            return np.array(self.columns[index], float)
+        except ValueError:
+            cells = [cell.translate(_PLAIN) if is_number(cell) else "nan" for cell in self.texts(index)]
+        mark = self._decimal_mark(index, cells)
+        other = "," if mark == "." else "."
+        try:
+            return np.array([cell.replace(other, "").replace(mark, ".") for cell in cells], float)
+        except ValueError as error:
+            raise ReadError(f"{self.title(index)} holds a malformed number ({error})") from error
+
+    def _decimal_mark(self, column: int, cells: list[str]) -> str:
+        commas = [cell for cell in cells if "," in cell]
+        if not commas:
+            return "."
+        points = next((cell for cell in cells if "." in cell and cell.rfind(".") > cell.rfind(",")), None)
+        if not all(_THOUSANDS.fullmatch(cell) for cell in commas):
+            if points:
+                raise ReadError(f"{self.title(column)} mixes decimal commas and points: {commas[0]} and {points}")
+            return ","
+        if points or any(cell.count(",") > 1 for cell in commas):
+            return "."
+        # Every value reads like 1,234: another column may tell which mark the file uses.
+        others = [str(cell) for cells in self.columns for cell in cells[:50] if is_number(str(cell))]
+        if any("," in cell and not _THOUSANDS.fullmatch(cell) for cell in others):
+            return ","
+        if any("." in cell for cell in others):
+            return "."
+        raise ReadError(
+            f"{commas[0]} in {self.title(column)} may hold a decimal comma or thousands; save it with points"
+        )

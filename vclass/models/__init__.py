@@ -1,0 +1,1 @@
+"""Cards, encoders, ONNX Runtime, the classical baseline and scores."""

@@ -1,0 +1,83 @@
+"""A model's card: what it takes, what it says, and what it has seen."""
+
+import base64
+import json
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from vclass.errors import UsageError
+from vclass.items import Array
+
+CARD_FORMAT = 1
+CARD_KEY = "vclass.card"
+WEIGHTS_KEY = "vclass.weights"
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The items that a model was trained on, so that it is never scored on them."""
+
+    keys: tuple[str, ...] = ()
+    synthetic: Mapping[str, str] = field(default_factory=dict)
+    """For each synthetic stream, a compressed bit per item number."""
+
+    def numbers(self, stream: str) -> Array:
+        if stream not in self.synthetic:
+            return np.zeros(0, np.int64)
+        packed = zlib.decompressobj().decompress(base64.b64decode(self.synthetic[stream]), 2**24)
+        return np.flatnonzero(np.unpackbits(np.frombuffer(packed, np.uint8)))
+
+    def plus(self, keys: Iterable[str], synthetic: Iterable[tuple[str, Array]]) -> "Seen":
+        streams = dict(self.synthetic)
+        for stream, numbers in synthetic:
+            numbers = np.r_[numbers, Seen(synthetic=streams).numbers(stream)]
+            if len(numbers):
+                streams[stream] = base64.b64encode(
+                    zlib.compress(np.packbits(np.bincount(numbers) > 0).tobytes())
+                ).decode()
+        return Seen(tuple(sorted({*self.keys, *keys})), streams)
+
+    @cached_property
+    def _lookup(self) -> frozenset[str]:
+        return frozenset([*self.keys, *(f"{stream}:{n}" for stream in self.synthetic for n in self.numbers(stream))])
+
+    def includes(self, key: str, source: str) -> bool:
+        return key in self._lookup or source in self._lookup
+
+
+@dataclass(frozen=True)
+class Card:
+    task: str
+    classes: tuple[str, ...]
+    """In the order of the model's outputs."""
+    encoder: str = ""
+    encoder_version: int = 1
+    description: str = ""
+    created: str = ""
+    training: Mapping[str, Any] = field(default_factory=dict)
+    """The settings, with the network under `arch`."""
+    recipes: tuple[Mapping[str, Any], ...] = ()
+    metrics: Mapping[str, Any] = field(default_factory=dict)
+    history: tuple[Mapping[str, float], ...] = ()
+    seen: Seen = field(default_factory=Seen)
+
+    def to_json(self) -> str:
+        return json.dumps({"format": CARD_FORMAT, **asdict(self)})
+
+    @classmethod
+    def from_json(cls, text: str) -> "Card":
+        try:
+            stored = json.loads(text)
+            if stored["format"] > CARD_FORMAT:
+                raise UsageError("The model was made by a newer vclass.")
+            values = {entry.name: stored[entry.name] for entry in fields(cls) if entry.name in stored}
+            values |= {name: tuple(values[name]) for name in ("classes", "recipes", "history") if name in values}
+            seen = stored.get("seen", {})
+            return cls(**values | {"seen": Seen(tuple(seen.get("keys", ())), seen.get("synthetic", {}))})
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise UsageError(f"The model's card is damaged ({error}).") from error

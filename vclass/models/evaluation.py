@@ -1,0 +1,42 @@
+"""A model's answers beside the true classes and the rule's answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from vclass.items import Array
+from vclass.models.metrics import Logistic, Scores, fit_logistic
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    model: str
+    numbers: Array
+    """Each item's row in the project, or its number in the synthetic set."""
+    true: Array
+    predicted: Array
+    scores: Scores
+    rule: Scores | None
+    """On the same items; None where the rule can judge none of them."""
+    left_out: Mapping[str, int]
+    """Counts by reason."""
+    statistics: Mapping[str, Array]
+    """The axes of Boudreaux's figures; empty for angles."""
+
+    def recovery(self, key: str) -> tuple[Array, Array]:
+        """The S/N of the stars that truly vary, and whether each was classed right."""
+        varies = self.true != self.scores.classes[0]
+        return self.statistics[key][varies], (self.predicted == self.true)[varies]
+
+    def logistic(self, key: str) -> Logistic | None:
+        return fit_logistic(*self.recovery(key)) if self.statistics else None
+
+    def as_dict(self) -> dict[str, Any]:
+        fits = {key: self.logistic(key) for key in ("snr", "sliding_snr")}
+        return {
+            "model": self.model,
+            **self.scores.as_dict(),
+            "left_out": dict(self.left_out),
+            "rule": self.rule and self.rule.as_dict(),
+            "logistic": {key: {"k": fit.k, "x0": fit.x0, "x90": fit.x90} for key, fit in fits.items() if fit},
+        }

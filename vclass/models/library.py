@@ -1,0 +1,48 @@
+"""Finding a model by name: the rule, a bundled model or a file."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from vclass.errors import UsageError
+from vclass.files import StrPath
+from vclass.models.model import Model, check_fit
+from vclass.models.onnx_model import OnnxModel
+from vclass.models.rule import Rule
+from vclass.tasks import Task
+
+BUNDLED = Path(__file__).with_name("bundled")
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.stem for path in BUNDLED.glob("*.onnx"))
+
+
+@lru_cache
+def bundled_model(name: str) -> OnnxModel:
+    return OnnxModel(name, (BUNDLED / f"{name}.onnx").read_bytes())
+
+
+def read_model_file(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"Cannot read the model {path}: {error.strerror}.") from error
+
+
+def open_model(name: StrPath) -> OnnxModel:
+    """A bundled model or a file, for whatever task it has."""
+    if name in bundled_names():
+        return bundled_model(name)
+    if Path(name).suffix.lower() != ".onnx" and not Path(name).is_file():
+        raise UsageError(f"There is no model '{name}'; give rule, {', '.join(bundled_names())} or an .onnx file.")
+    return OnnxModel(Path(name).stem, read_model_file(Path(name)))
+
+
+def load_model(name: StrPath | None, task: Task) -> Model:
+    """With no name, the task's default."""
+    name = name or task.default_model
+    if not name:
+        raise UsageError(f"The task {task.name} has no default model; name one.")
+    model: Model = Rule(task) if name == "rule" else open_model(name)
+    check_fit(model.name, model.card, task)
+    return model

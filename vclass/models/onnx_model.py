@@ -1,0 +1,159 @@
+"""Running an ONNX file with ONNX Runtime."""
+
+import base64
+import hashlib
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from vclass.errors import UsageError, VclassError
+from vclass.items import Array, Data
+from vclass.models.card import CARD_KEY, WEIGHTS_KEY, Card
+from vclass.models.encoders import get_encoder
+from vclass.models.evidence import evidence_features, features_of
+from vclass.models.model import Verdict
+
+EVIDENCE_INPUT = "evidence"
+"""A second input, which the models learnt while labelling have."""
+
+
+class MissingCard(UsageError):
+    """A model from elsewhere, whose encoder and class order the user has to give."""
+
+
+class OnnxModel:
+    def __init__(self, name: str, content: bytes, card: Card | None = None) -> None:
+        self.name, self.content = name, content
+        self.key = hashlib.sha256(content).hexdigest()[:32]
+        self._session = _open_session(name, content)
+        self._metadata = self._session.get_modelmeta().custom_metadata_map
+        if card is None and CARD_KEY not in self._metadata:
+            raise MissingCard(
+                f"The model {name} has no card. Give its encoder and class order: "
+                f"vclass card {name}.onnx --task TASK --encoder ENCODER --classes A,B -o NEW.onnx"
+            )
+        self.card = card or Card.from_json(self._metadata[CARD_KEY])
+        self.encoder = get_encoder(self.card.encoder, self.card.encoder_version)
+        if len(set(self.card.classes)) != len(self.card.classes):
+            raise UsageError(f"The model {name} names a class twice: {', '.join(self.card.classes)}.")
+        self._input = self._checked_input()
+        self.takes_evidence = any(entry.name == EVIDENCE_INPUT for entry in self._session.get_inputs())
+        names = [output.name for output in self._session.get_outputs()]
+        self._outputs = ["probabilities" if "probabilities" in names else names[0], *{"embedding"} & set(names)]
+        self.run(np.full((1, *self.encoder.shape), 0.5, np.float32), evidence_features({}, 1))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OnnxModel, (self.name, self.content, self.card)
+
+    def _checked_input(self) -> Any:
+        inputs = [entry for entry in self._session.get_inputs() if entry.name != EVIDENCE_INPUT]
+        wanted = [size for size in self.encoder.shape if size != 1]
+        shape = [size for size in inputs[0].shape[1:] if size != 1] if len(inputs) == 1 else []
+        if len(shape) != len(wanted) or any(isinstance(a, int) and a != b for a, b in zip(shape, wanted, strict=True)):
+            raise UsageError(
+                f"The model {self.name} takes inputs shaped {', '.join(str(tuple(i.shape[1:])) for i in inputs)}, "
+                f"but the encoder {self.encoder.name} gives {self.encoder.shape}."
+            )
+        return inputs[0]
+
+    def run(self, rows: Array, evidence: Array | None = None) -> tuple[Array, Array | None]:
+        """Probabilities and embeddings of encoded rows."""
+        # A single channel may stand first or last, or be left out.
+        sizes = iter(size for size in self.encoder.shape if size != 1)
+        rows = rows.reshape(len(rows), *(1 if size == 1 else next(sizes) for size in self._input.shape[1:]))
+        rows = rows.astype(np.float64 if "double" in self._input.type else np.float32, copy=False)
+        step = 1 if self._input.shape[0] == 1 else self.encoder.batch // 4
+        inputs = {self._input.name: rows} | (
+            {EVIDENCE_INPUT: evidence} if self.takes_evidence and evidence is not None else {}
+        )
+        try:
+            feeds = ({name: x[n : n + step] for name, x in inputs.items()} for n in range(0, len(rows), step))
+            parts = [self._session.run(self._outputs, feed) for feed in feeds]
+            outputs = [np.concatenate(output).reshape(len(rows), -1) for output in zip(*parts, strict=True)]
+        except Exception as error:  # ONNX Runtime's errors share no base class
+            raise UsageError(f"The model {self.name} does not run: {error}") from error
+        return self._as_probabilities(outputs[0].astype(float)), outputs[1] if len(outputs) > 1 else None
+
+    def _as_probabilities(self, output: Array) -> Array:
+        if output.shape[1] != len(self.card.classes):
+            raise UsageError(
+                f"The model {self.name} gives {output.shape[1]} outputs for {len(self.card.classes)} classes."
+            )
+        finite = output[np.isfinite(output).all(axis=1)]
+        if (finite < 0).any() or not np.allclose(finite.sum(axis=1), 1, atol=1e-3):
+            raise UsageError(f"The outputs of the model {self.name} are not probabilities; end it with a softmax.")
+        return output
+
+    def predict(self, items: Sequence[Data]) -> list[Verdict]:
+        verdicts = [Verdict(obstacle=self.encoder.obstacle(item)) for item in items]
+        clear = [n for n, verdict in enumerate(verdicts) if not verdict.obstacle]
+        for start in range(0, len(clear), self.encoder.batch):
+            chunk = clear[start : start + self.encoder.batch]
+            rows, owners = self.encoder.encode([items[n] for n in chunk])
+            evidence = features_of([items[n] for n in chunk])[owners] if self.takes_evidence else None
+            probabilities, embeddings = self.run(rows, evidence)
+            probabilities = mean_by_owner(probabilities, owners)
+            embeddings = None if embeddings is None else mean_by_owner(embeddings, owners)
+            for k, n in enumerate(chunk):
+                by_class = dict(zip(self.card.classes, _shortened(probabilities[k]), strict=True))
+                verdicts[n] = Verdict(by_class, embedding=None if embeddings is None else embeddings[k])
+                if not np.isfinite(probabilities[k]).all():
+                    verdicts[n] = Verdict(obstacle="model_gave_nan")
+        return verdicts
+
+    @property
+    def has_embedding(self) -> bool:
+        return self._outputs == ["probabilities", "embedding"]
+
+    @property
+    def has_weights(self) -> bool:
+        return WEIGHTS_KEY in self._metadata
+
+    def weights(self) -> list[Array]:
+        """The Keras weights, to train on from."""
+        if not self.has_weights:
+            raise UsageError(f"The model {self.name} does not carry its weights, so training cannot continue from it.")
+        try:
+            with np.load(io.BytesIO(base64.b64decode(self._metadata[WEIGHTS_KEY])), allow_pickle=False) as arrays:
+                return [arrays[f"arr_{n}"] for n in range(len(arrays.files))]
+        except Exception as error:
+            raise VclassError(f"The weights in the model {self.name} are damaged ({error}).") from error
+
+
+def _shortened(probabilities: Array) -> list[float]:
+    """To the digits that single precision holds."""
+    return [float(f"{value:.7g}") for value in probabilities.tolist()]
+
+
+def mean_by_owner(rows: Array, owners: Array) -> Array:
+    starts = np.flatnonzero(np.r_[True, np.diff(owners) > 0])
+    means: Array = np.add.reduceat(rows, starts) / np.diff(np.r_[starts, len(owners)])[:, None]
+    return means
+
+
+def with_card(content: bytes, card: Card, weights: list[Array] | None = None) -> bytes:
+    import onnx
+
+    graph = onnx.load_from_string(content)
+    metadata = {entry.key: entry.value for entry in graph.metadata_props} | {CARD_KEY: card.to_json()}
+    if weights is not None:
+        buffer = io.BytesIO()
+        np.savez(buffer, *weights)
+        metadata[WEIGHTS_KEY] = base64.b64encode(buffer.getvalue()).decode()
+    onnx.helper.set_model_props(graph, metadata)
+    return bytes(graph.SerializeToString())
+
+
+def _open_session(name: str, content: bytes) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    # Spinning threads would take the cores from encoding, which alternates with inference.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    try:
+        return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors share no base class
+        raise UsageError(f"{name} is not a model that ONNX Runtime can load: {error}") from error

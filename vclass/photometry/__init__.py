@@ -1,0 +1,1 @@
+"""Light curves, their spectra and their synthesis: arrays in, arrays out."""

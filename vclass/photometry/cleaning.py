@@ -1,0 +1,56 @@
+"""Taking slow trends, flares and outliers out of a visit before its band is searched."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from vclass.items import Array
+
+# A Gaussian of this width passes under 1 % of a signal at 833 µHz into the trend.
+TREND_WIDTH_S = 600.0
+CLIP_SIGMA = 4.5
+
+
+@dataclass(frozen=True)
+class CleanVisit:
+    time_s: Array
+    flux_ppt: Array
+    """Without outliers, but with the slow variations."""
+    residual_ppt: Array
+    """Without either."""
+
+
+def robust_sigma(values: Array) -> float:
+    """The standard deviation that the median absolute deviation implies, for Gaussian noise."""
+    sample = values[:: 1 + len(values) // 8000]
+    return float(1.4826 * np.median(np.abs(sample - np.median(sample))))
+
+
+def slow_trend(time_s: Array, flux: Array, used: Array) -> Array:
+    """Local linear regression on the `used` points, which follows slopes up to the edges of gaps."""
+    position = (time_s - time_s[0]) / (TREND_WIDTH_S / 4) + 1
+    count = int(position[-1]) + 2
+    x, y = position[used], flux[used]
+    bins = x.astype(np.intp)
+    moments = np.array([np.bincount(bins, weights, count) for weights in (None, x, x * x, y, x * y)], float)
+    weight, *sums = gaussian_filter1d(moments, 4, mode="constant")
+    known = weight > 1e-9
+    mean_x, mean_xx, mean_y, mean_xy = (total[known] / weight[known] for total in sums)
+    slope = (mean_xy - mean_x * mean_y) / (mean_xx - mean_x**2 + 0.01)
+    centres = np.flatnonzero(known) + 0.5
+    trend: Array = np.interp(position, centres, mean_y + slope * (centres - mean_x))
+    return trend
+
+
+def clean_visit(time_s: Array, flux_ppt: Array) -> CleanVisit:
+    flux = flux_ppt.astype(float)
+    # A first, loose cut keeps giant flares from dragging the trend along.
+    used = np.abs(flux - np.median(flux)) <= 3 * CLIP_SIGMA * (robust_sigma(flux) or np.inf)
+    for _ in range(2):
+        residual = flux - slow_trend(time_s, flux, used)
+        kept = np.abs(residual - np.median(residual)) <= CLIP_SIGMA * (robust_sigma(residual) or np.inf)
+        if np.array_equal(kept, used):
+            break
+        used = kept
+    return CleanVisit(time_s[kept], flux[kept], residual[kept])

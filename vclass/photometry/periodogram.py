@@ -1,0 +1,181 @@
+"""A light curve's amplitude spectrum, with the local noise and the odds that noise makes a peak."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import fdtrc, fdtri
+
+from vclass.items import Array, LightCurve, once_per_item
+from vclass.parameters import Range
+from vclass.photometry.artefacts import Artefact, known_artefacts
+from vclass.photometry.cleaning import CleanVisit, clean_visit
+from vclass.spectra.fast import spectrum
+
+BAND_UHZ = (833.0, 16670.0)
+LOWEST_NYQUIST_UHZ = 1667.0
+OVERSAMPLING = 5
+DETECTION_FAP = 1e-3
+FEWEST_POINTS = 8
+MOST_FREQUENCIES = 8_000_000
+# The local noise is a median over this many µHz, or this many independent frequencies if that is wider.
+NOISE_WINDOW_UHZ = 200.0
+NOISE_WINDOW_FREQUENCIES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Periodogram:
+    frequency_uhz: Array
+    amplitude_ppt: Array
+    noise_ppt: Array
+    """Root-mean-square amplitude of the noise at each frequency."""
+    resolution_uhz: float
+    nyquist_uhz: float
+    visits: float
+    """The effective number of visits whose power was averaged."""
+    artefacts: list[Artefact]
+    skewness: float
+    obstacle: str
+    """Why the band of `pulsation` cannot be judged, or empty."""
+    band_uhz: Range
+    """The frequencies that are searched, and that false-alarm probabilities refer to."""
+
+    @cached_property
+    def mean_noise_ppt(self) -> Array:
+        """The mean amplitude of the noise, against which observers quote S/N."""
+        mean: Array = self.noise_ppt * np.sqrt(1 - (1 - np.pi / 4) / self.visits)
+        return mean
+
+    @property
+    def detection_ppt(self) -> Array:
+        line: Array = self.noise_ppt * np.sqrt(self.detection_power)
+        return line
+
+    @cached_property
+    def power(self) -> Array:
+        """Power in units of the local noise: pure noise averages 1."""
+        return (self.amplitude_ppt / self.noise_ppt) ** 2
+
+    @cached_property
+    def in_band(self) -> Array:
+        return (self.frequency_uhz >= self.band_uhz[0]) & (self.frequency_uhz <= self.band_uhz[1])
+
+    @cached_property
+    def instrumental(self) -> Array:
+        mask = np.zeros(len(self.frequency_uhz), bool)
+        for artefact in self.artefacts:
+            mask[slice(*np.searchsorted(self.frequency_uhz, [artefact.low_uhz, artefact.high_uhz]))] = True
+        return mask
+
+    @property
+    def independent_frequencies(self) -> float:
+        return max((self.band_uhz[1] - self.band_uhz[0]) / self.resolution_uhz, 1.0)
+
+    def _degrees_of_freedom(self) -> tuple[float, float]:
+        # The noise level is itself measured, by a median about 0.7 times as efficient as a mean.
+        window = max(NOISE_WINDOW_UHZ / self.resolution_uhz, NOISE_WINDOW_FREQUENCIES)
+        window = min(window, self.frequency_uhz[-1] / self.resolution_uhz)
+        return 2 * self.visits, max(2 * 0.7 * window * self.visits, 2.0)
+
+    def _trials(self, power: Array | float) -> Array:
+        # An oversampled grid also finds the peaks between independent frequencies.
+        excess = np.maximum(self.visits * (power - 1) ** 2 / np.maximum(power, 1), 1)
+        trials: Array = self.independent_frequencies * np.sqrt(excess)
+        return trials
+
+    def false_alarms(self, power: Array | float) -> Array:
+        """How many noise peaks of this `power` or more the band is expected to hold."""
+        alarms: Array = fdtrc(*self._degrees_of_freedom(), power) * self._trials(power)
+        return alarms
+
+    @cached_property
+    def detection_power(self) -> float:
+        """The `power` at which the false-alarm probability is `DETECTION_FAP`."""
+        power = 10.0
+        for _ in range(4):
+            power = float(fdtri(*self._degrees_of_freedom(), 1 - DETECTION_FAP / self._trials(power)))
+        return power
+
+
+@once_per_item
+def periodogram(curve: LightCurve) -> Periodogram:
+    return periodogram_in(curve, None)
+
+
+def cleaned_visits(curve: LightCurve) -> tuple[list[CleanVisit], str]:
+    """The visits to analyse, and the obstacle if there is one; then the whole curve is taken as it is."""
+    pieces = [(curve.time_s[visit], curve.flux_ppt[visit]) for visit in curve.visit_slices]
+    usable = [(t, flux) for t, flux in pieces if len(t) >= FEWEST_POINTS and t[-1] > t[0] and np.ptp(flux) > 0]
+    if obstacle := _obstacle(curve) or ("" if usable else "too_few_points"):
+        return [CleanVisit(curve.time_s, curve.flux_ppt, curve.flux_ppt)], obstacle
+    return [clean_visit(*piece) for piece in usable], ""
+
+
+def periodogram_in(curve: LightCurve, band_uhz: Range | None) -> Periodogram:
+    """Visits are combined in power, not phase: they may lie years apart. A chosen band may pass Nyquist."""
+    nyquist = 0.5e6 / curve.cadence_s
+    visits, obstacle = cleaned_visits(curve)
+
+    # Weighting power by 1/noise² is best for a faint mode that has one amplitude in all visits.
+    precision = np.array([len(v.time_s) / max(float(np.var(v.residual_ppt)), 1e-12) for v in visits])
+    precision /= precision.max()
+    weights = precision**2 / np.sum(precision**2)
+    spans = np.array([max(v.time_s[-1] - v.time_s[0], curve.cadence_s) for v in visits])
+    resolution = 1e6 / float(spans[weights >= 0.1 * weights.max()].max())
+
+    top = min(nyquist, max(BAND_UHZ[1], NOISE_WINDOW_FREQUENCIES * resolution))
+    if obstacle:
+        top = min(top, BAND_UHZ[0] if nyquist > LOWEST_NYQUIST_UHZ else top, 100_000 * resolution)
+    if band_uhz:
+        top = max(top, band_uhz[1])
+    else:  # at Nyquist itself noise has one degree of freedom, not two, and so a longer tail
+        band_uhz = (0.0, top) if obstacle else (BAND_UHZ[0], min(BAND_UHZ[1], nyquist - resolution / 2))
+    step = max(resolution / OVERSAMPLING, top / MOST_FREQUENCIES)
+    frequency = step * np.arange(1, max(int(top / step), 4) + 1)
+    split = int(np.searchsorted(frequency, BAND_UHZ[0]))
+    power = np.zeros(len(frequency))
+    for weight, visit in zip(weights, visits, strict=True):
+        # In the band the trend is left out, since gaps would scatter its power there.
+        for part, flux in ((slice(split), visit.flux_ppt), (slice(split, None), visit.residual_ppt)):
+            if len(frequency[part]):
+                power[part] += weight * spectrum(visit.time_s, flux, frequency[part]) ** 2
+
+    count = float(precision.sum())
+    residual = np.concatenate([v.residual_ppt - v.residual_ppt.mean() for v in visits])
+    return Periodogram(
+        frequency_uhz=frequency,
+        amplitude_ppt=np.sqrt(power).astype(np.float32),
+        noise_ppt=_local_noise(frequency, power, resolution, count).astype(np.float32),
+        resolution_uhz=resolution,
+        nyquist_uhz=nyquist,
+        visits=count,
+        artefacts=known_artefacts(curve, resolution),
+        skewness=float(np.mean(residual * residual * residual) / max(float(residual.std()), 1e-9) ** 3),
+        obstacle=obstacle,
+        band_uhz=band_uhz,
+    )
+
+
+def _obstacle(curve: LightCurve) -> str:
+    if 0.5e6 / curve.cadence_s < LOWEST_NYQUIST_UHZ:
+        return "cadence_too_slow"
+    # Surveys take a few quick exposures a night: a short cadence, but no run to see a pulsation in.
+    runs = np.diff(np.flatnonzero(np.r_[True, np.diff(curve.time_s) > 1e6 / BAND_UHZ[0], True]))
+    return "too_few_points" if runs[runs >= FEWEST_POINTS].sum() < 0.25 * len(curve.time_s) else ""
+
+
+def _local_noise(frequency: Array, power: Array, resolution: float, visits: float) -> Array:
+    """RMS noise amplitude from running medians, whose window narrows where red noise is steep."""
+    nodes, medians = [], []
+    centre = frequency[0]
+    while centre < frequency[-1] or not nodes:
+        width = max(min(NOISE_WINDOW_UHZ, centre / 2), NOISE_WINDOW_FREQUENCIES * resolution)
+        low, high = np.searchsorted(frequency, [centre - width / 2, centre + width / 2])
+        nodes.append(centre)
+        medians.append(np.median(power[low : high : 1 + (high - low) // 1500]))
+        centre += width / 3
+    median_over_mean = (1 - 1 / (9 * visits)) ** 3  # of a gamma distribution (Wilson–Hilferty)
+    # Noiseless data has only rounding errors left, which are no peaks.
+    floor = max(1e-10 * float(power.max()), 1e-12)
+    noise: Array = np.interp(frequency, nodes, np.sqrt(np.maximum(np.array(medians) / median_over_mean, floor)))
+    return noise

@@ -1,0 +1,144 @@
+"""The project as one wide table, read column by column so that no query needs a join."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from vclass.errors import UsageError
+from vclass.items import Array, Cell
+from vclass.models.evidence import evidence_columns
+from vclass.project.database import AMONG, Database, listed
+from vclass.project.model_table import StoredModel
+from vclass.tasks import Task
+
+WINDOW_ONLY = ("probability", "rule", "bulk")
+"""Columns to sort and filter by that exports leave out."""
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: type
+    table: str
+    expression: str
+    scope: str = "1"
+    """Which rows of the table belong to this column. Users' text is only ever in `parameters`."""
+    parameters: tuple[Any, ...] = ()
+    catalogue: bool = False
+
+    def select(self, what: str, condition: str) -> str:
+        return f"SELECT {what} FROM {self.table} WHERE {self.scope} AND {condition}"
+
+
+class Columns:
+    """With `blind_for`, that person sees their own labels and notes, and no predictions."""
+
+    def __init__(self, database: Database, task: Task, model: StoredModel | None, blind_for: str | None = None) -> None:
+        self._db, self.task, self.blind = database, task, blind_for is not None
+        self.count = int(database.value("SELECT max(item) FROM items") or 0)
+        columns = [Column(name, str, "items", name) for name in ("id", "object", "part", "source")]
+        if blind_for is None:
+            columns += _prediction_columns(task, model.number if model else 0)
+        columns += [Column(name, float, "evidence", name) for name in evidence_columns(task.kinds)]
+        if blind_for is None:
+            columns += [Column("rule", str, "evidence", "rule"), *_label_columns()]
+        else:
+            columns += [Column(name, str, "opinions", name, "who = ?", (blind_for,)) for name in ("label", "note")]
+        self.by_name = {column.name: column for column in columns}
+        reserved = {column.name for column in (*columns, *_label_columns(), *_prediction_columns(task, 0))}
+        for field, name, numeric in database.rows("SELECT field, name, numeric FROM catalogue_columns ORDER BY field"):
+            name = f"catalogue_{name}" if name.lower() in reserved else name
+            self.by_name[name] = Column(
+                name, float if numeric else str, "catalogue", "value", "field = ?", (field,), True
+            )
+
+    def __getitem__(self, name: str) -> Column:
+        column = self.by_name.get(name) or next(
+            (c for c in self.by_name.values() if c.name.lower() == name.lower()), None
+        )
+        if column is None:
+            raise UsageError(f"There is no column '{name}'; there are {', '.join(self.by_name)}.")
+        return column
+
+    def records(self, rows: Sequence[int] | Array, names: Iterable[str] | None = None) -> list[dict[str, Cell]]:
+        among = listed(rows if isinstance(rows, np.ndarray) else map(int, rows))
+        found = {
+            column.name: dict(
+                self._db.rows(column.select(f"item, {column.expression}", f"item {AMONG}"), *column.parameters, among)
+            )
+            for column in (self[name] for name in names or self.by_name)
+        }
+        flags = [name for name in found if self.by_name[name].type is bool]
+        records = [{name: cells.get(row) for name, cells in found.items()} for row in map(int, rows)]
+        return [record | {name: bool(record[name]) for name in flags} for record in records]
+
+    def numbers(self, name: str) -> Array:
+        """A numeric column, indexed by row; NaN where it is empty."""
+        column, values = self[name], np.full(self.count + 1, np.nan)
+        sql = column.select(f"item, {column.expression}", f"item BETWEEN ? AND ? AND {column.expression} IS NOT NULL")
+        for start in range(1, self.count + 1, 50_000):
+            if found := self._db.rows(sql, *column.parameters, start, min(start + 49_999, self.count)):
+                rows, cells = np.array(found, float).T
+                values[rows.astype(int)] = cells
+        return values
+
+    def classes(self, name: str) -> Array:
+        """A column of class names as positions among the task's classes, indexed by row; −1 where it is empty."""
+        positions = np.full(self.count + 1, -1, np.int16)
+        for position, class_name in enumerate(self.task.class_names):
+            positions[self.where(name, "{} = ?", class_name)] = position
+        return positions
+
+    def where(self, name: str, condition: str, *values: Any) -> Array:
+        """A mask, indexed by row, of the items whose cell, `{}` in the SQL `condition`, meets it."""
+        column, mask = self[name], np.zeros(self.count + 1, bool)
+        rows = self._db.integers(
+            column.select("item", condition.format(column.expression)), [*column.parameters, *values]
+        )
+        mask[rows[rows <= self.count]] = True
+        return mask
+
+    def ordered(self, mask: Array, name: str | None = None, descending: bool = False) -> Array:
+        """The rows in `mask`, sorted by a column with its empty cells last, or in the order of import."""
+        if name is None:
+            return np.flatnonzero(mask)
+        column = self[name]
+        if column.type is float:
+            values = self.numbers(name)
+            rows = np.flatnonzero(mask)
+            return rows[np.argsort(-values[rows] if descending else values[rows], kind="stable")]
+        key = "sort_key" if name in ("id", "object") else column.expression
+        sql = f"{column.select('item', f'{key} IS NOT NULL')} ORDER BY {key} {'DESC' if descending else 'ASC'}"
+        filled = self._db.integers(sql, column.parameters)
+        filled = filled[filled <= self.count]
+        empty = mask.copy()
+        empty[filled] = False
+        return np.concatenate([filled[mask[filled]], np.flatnonzero(empty)])
+
+
+def _prediction_columns(task: Task, model: int) -> list[Column]:
+    def predicted(name: str, type: type, expression: str = "") -> Column:
+        return Column(name, type, "predictions", expression or name, "model = ?", (model,))
+
+    return [
+        predicted("predicted", str),
+        predicted("probability", float),
+        *(
+            Column(f"p_{c}", float, "probabilities", "value", "model = ? AND class = ?", (model, c))
+            for c in task.class_names
+        ),
+        predicted("model", str, f"(SELECT name FROM models WHERE model = {model:d})"),
+        predicted("flags", str),
+    ]
+
+
+def _label_columns() -> list[Column]:
+    return [
+        Column("label", str, "labels", "label"),
+        Column("label_code", int, "labels", "(SELECT code FROM classes WHERE name = label)"),
+        *(Column(name, str, "labels", name) for name in ("labelled_by", "label_origin", "labelled_at")),
+        *(Column(name, bool, "labels", name) for name in ("unsure", "conflict", "bulk")),
+        Column("note", str, "labels", "note"),
+    ]

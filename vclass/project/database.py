@@ -1,0 +1,157 @@
+"""Opening a project file safely, and transactions on it."""
+
+import json
+import shutil
+import sqlite3
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vclass.errors import VclassError
+from vclass.files import written_whole
+from vclass.items import Array
+from vclass.project import schema
+
+WAIT_S = 20
+"""How long to wait for another program's transaction."""
+CHECKED_WHOLE_BYTES = 300_000_000
+"""A larger file would take too long to check on opening; damage in it shows when that part is read."""
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+_CAUSES = {
+    "SQLITE_FULL": "the disk is full",
+    "SQLITE_READONLY": "the file or its folder is read-only, or the file was moved",
+    "SQLITE_CANTOPEN": "the file or its folder cannot be opened; it may be read-only or gone",
+    "SQLITE_BUSY": "another program keeps it locked",
+    "SQLITE_IOERR": "the disk is full or failing",
+    "SQLITE_CORRUPT": "it is damaged",
+    "SQLITE_NOTADB": "it is not a vclass project, or it is damaged",
+}
+
+
+class ProjectError(VclassError):
+    """The project cannot be read or written."""
+
+
+def listed(values: Iterable[Any]) -> str:
+    """The parameter that goes with `AMONG`."""
+    return json.dumps(values.tolist() if isinstance(values, np.ndarray) else list(values))
+
+
+class Database:
+    """One connection per thread. The rollback journal is used because WAL does not work on NFS."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self._connections: dict[int, sqlite3.Connection] = {}
+        if not path.is_file():
+            raise ProjectError(f"There is no project {path}.")
+        try:
+            self._check()
+        except BaseException:
+            self.close()
+            raise
+
+    @staticmethod
+    def create(path: Path, fill: Callable[[sqlite3.Connection], None]) -> None:
+        """The file appears only when it is complete."""
+        if path.exists():
+            raise ProjectError(f"{path} already exists.")
+        with _explained(f"Cannot create {path}"), written_whole(path) as draft, closing(sqlite3.connect(draft)) as new:
+            new.executescript(
+                f"PRAGMA page_size = 8192; BEGIN; {schema.SCHEMA} PRAGMA application_id = {schema.APPLICATION_ID};"
+                f"PRAGMA user_version = {schema.FORMAT_VERSION};"
+            )
+            fill(new)
+            new.commit()
+
+    def _check(self) -> None:
+        if self.value("PRAGMA application_id") != schema.APPLICATION_ID:
+            raise ProjectError(f"{self.path} is not a vclass project.")
+        version = self.value("PRAGMA user_version")
+        if version > schema.FORMAT_VERSION:
+            raise ProjectError(f"{self.path} was saved by a newer vclass (format {version}); update vclass to open it.")
+        if self.path.stat().st_size <= CHECKED_WHOLE_BYTES and self.value("PRAGMA quick_check(1)") != "ok":
+            raise ProjectError(f"Cannot read {self.path}: it is damaged.")
+        if version < schema.FORMAT_VERSION:
+            self._migrate(version)
+
+    def _migrate(self, version: int) -> None:
+        with self.writing() as connection:
+            if self.value("PRAGMA user_version") != version:  # another program was first
+                return
+            with written_whole(self.path.with_name(f"{self.path.name}.format{version}.bak")) as backup:
+                shutil.copyfile(self.path, backup)
+            for step in range(version, schema.FORMAT_VERSION):
+                for statement in schema.MIGRATIONS[step].split(";\n"):
+                    connection.execute(statement)
+            connection.execute(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
+
+    def _connection(self) -> sqlite3.Connection:
+        thread = threading.get_ident()
+        if thread not in self._connections:
+            uri = f"{self.path.as_uri()}?mode=rw"
+            connection = sqlite3.connect(uri, WAIT_S, isolation_level=None, check_same_thread=False, uri=True)
+            self._connections[thread] = connection
+            connection.executescript(
+                "PRAGMA synchronous = EXTRA; PRAGMA trusted_schema = OFF; PRAGMA cache_size = -32000"
+            )
+        return self._connections[thread]
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All of the block is on disk when it ends, or none of it is. Blocks may nest."""
+        with _explained(f"Not saved to {self.path}"):
+            connection = self._connection()
+            if connection.in_transaction:
+                yield connection
+                return
+            connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield connection
+                connection.execute("COMMIT")
+            finally:
+                if connection.in_transaction:
+                    connection.execute("ROLLBACK")
+
+    def rows(self, sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
+        with _explained(f"Cannot read {self.path}"):
+            return self._connection().execute(sql, parameters).fetchall()
+
+    def value(self, sql: str, *parameters: Any) -> Any:
+        found = self.rows(sql, *parameters)
+        return found[0][0] if found else None
+
+    def integers(self, sql: str, parameters: Sequence[Any] = ()) -> Array:
+        """A query's `item` column. As one string it arrives three times as fast as row by row."""
+        return np.fromstring(
+            self.value(f"SELECT group_concat(item) FROM ({sql})", *parameters) or "", np.int64, sep=","
+        )
+
+    def setting(self, key: str) -> str:
+        return str(self.value("SELECT value FROM meta WHERE key = ?", key) or "")
+
+    def set_setting(self, key: str, value: str) -> None:
+        with self.writing() as connection:
+            connection.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
+
+    def foreign_changes(self) -> int:
+        """A number that changes when another thread or program has written."""
+        return int(self.value("PRAGMA data_version"))
+
+    def close(self) -> None:
+        while self._connections:
+            self._connections.popitem()[1].close()
+
+
+@contextmanager
+def _explained(what: str) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        name = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+        raise ProjectError(f"{what}: {_CAUSES.get(name, error)}.") from error

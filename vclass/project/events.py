@@ -1,0 +1,78 @@
+"""What follows from an item's events. It depends on their links alone, so copies merge in any order."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Event(NamedTuple):
+    uuid: str
+    item: int
+    type: str
+    """`label`, `unsure`, `clear`, `note` or `undo`."""
+    value: str
+    who: str
+    at: str
+    action: str
+    supersedes: str
+    origin: str
+    model: str
+    blind: bool
+    bulk: bool
+    """Accepted with many others, without being looked at."""
+
+
+class State(NamedTuple):
+    label: str | None = None
+    labelled_by: str | None = None
+    label_origin: str | None = None
+    labelled_at: str | None = None
+    bulk: bool = False
+    unsure: bool = False
+    conflict: bool = False
+    note: str | None = None
+
+
+def in_force(events: Sequence[Event]) -> list[Event]:
+    """The events that are not undone. A redo is the undo of an undo. `events` are in the order of writing."""
+    undone: set[str] = set()
+    for event in reversed(events):
+        if event.type == "undo" and event.uuid not in undone:
+            undone.update(event.supersedes.split())
+    return [event for event in events if event.type != "undo" and event.uuid not in undone]
+
+
+def standing(events: Sequence[Event]) -> list[Event]:
+    """The events in force that nothing in force supersedes, directly or through others."""
+    valid = {event.uuid for event in in_force(events)}
+    superseded: set[str] = set()
+    for event in reversed(events):
+        if event.uuid in valid or event.uuid in superseded:
+            superseded.update(event.supersedes.split())
+    return [event for event in events if event.uuid in valid - superseded]
+
+
+def state_of(events: Sequence[Event]) -> State:
+    current = sorted(standing(events), key=lambda event: (event.at, event.uuid))
+    labels = [event for event in current if event.type == "label"]
+    notes = dict.fromkeys(event.value for event in current if event.type == "note" and event.value)
+    state = State(unsure=any(event.type == "unsure" for event in current), note=" | ".join(notes) or None)
+    if len({event.value for event in labels}) != 1:
+        return state._replace(conflict=bool(labels))
+    # Where several agree, a person's own look outranks the rest.
+    chief = max(labels, key=lambda event: (event.origin == "human", not event.bulk, event.at))
+    people = ", ".join(sorted({event.who for event in labels}))
+    return State(chief.value, people, chief.origin, chief.at, chief.bulk, state.unsure, False, state.note)
+
+
+def opinions_of(events: Sequence[Event]) -> dict[str, tuple[str | None, str | None]]:
+    """Each person's own label and note. A label that overrules somebody else's is no independent opinion."""
+    authors = {event.uuid: event.who for event in events if event.type == "label" and event.origin == "human"}
+    opinions: dict[str, tuple[str | None, str | None]] = {}
+    for event in in_force(events):
+        label, note = opinions.get(event.who, (None, None))
+        overrules = any(authors.get(uuid, event.who) != event.who for uuid in event.supersedes.split())
+        if event.origin == "human" and event.type == "note":
+            opinions[event.who] = label, event.value or None
+        elif event.origin == "human" and event.type in ("label", "clear") and not overrules:
+            opinions[event.who] = event.value or None, note
+    return opinions

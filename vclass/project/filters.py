@@ -1,0 +1,118 @@
+"""The language of the filter bar and of `--where`, such as `unlabelled and snr > 5`."""
+
+import re
+
+import numpy as np
+
+from vclass.errors import UsageError
+from vclass.items import Array
+from vclass.project.columns import Columns
+
+_TOKEN = re.compile(r""""[^"]*"|'[^']*'|<=|>=|!=|==|[()<>=~]|[^\s()<>=!~]+|\S""")
+_COMPARISONS = {"=": "=", "==": "=", "!=": "=", "<": "<", "<=": "<=", ">": ">", ">=": ">=", "~": "~"}
+_CLASS_COLUMNS = ("label", "predicted", "rule")
+_CONTAINS = "instr(lower({}), lower(?)) > 0"
+MOST_TOKENS = 300
+
+
+def matching(columns: Columns, text: str) -> Array:
+    """A mask, indexed by row, of the items that pass the filter."""
+    mask = np.ones(columns.count + 1, bool)
+    if text.strip():
+        parser = _Parser(columns, _TOKEN.findall(text)[::-1])
+        if len(parser.tokens) > MOST_TOKENS:
+            raise UsageError("The filter is too long.")
+        mask = parser.any_of()
+        if parser.tokens:
+            raise UsageError(f"In the filter, '{parser.tokens[-1]}' is out of place.")
+    mask[0] = False
+    return mask
+
+
+class _Parser:
+    """Recursive descent; `tokens` are consumed from the end."""
+
+    def __init__(self, columns: Columns, tokens: list[str]) -> None:
+        self.columns, self.tokens = columns, tokens
+
+    def _take(self, word: str) -> bool:
+        return bool(self.tokens) and self.tokens[-1].lower() == word and bool(self.tokens.pop())
+
+    def _word(self) -> str:
+        if not self.tokens:
+            raise UsageError("The filter ends too early.")
+        if self.tokens[-1] in (*_COMPARISONS, "(", ")", "!"):
+            raise UsageError(f"In the filter, '{self.tokens[-1]}' is out of place.")
+        return self.tokens.pop()
+
+    def any_of(self) -> Array:
+        mask = self._all_of()
+        while self._take("or"):
+            mask = mask | self._all_of()
+        return mask
+
+    def _all_of(self) -> Array:
+        mask = self._term()
+        while self._take("and") or (self.tokens and self.tokens[-1].lower() not in ("or", ")")):
+            mask = mask & self._term()
+        return mask
+
+    def _term(self) -> Array:
+        if self._take("not"):
+            return ~self._term()
+        if self._take("("):
+            mask = self.any_of()
+            if not self._take(")"):
+                raise UsageError("In the filter, a bracket is not closed.")
+            return mask
+        word = self._word()
+        if self.tokens and self.tokens[-1] in _COMPARISONS:
+            sign = self.tokens.pop()
+            mask = self._compare(_unquoted(word), _COMPARISONS[sign], _unquoted(self._word()))
+            return ~mask if sign == "!=" else mask
+        return self._keyword(word)
+
+    def _compare(self, name: str, sign: str, text: str) -> Array:
+        column = self.columns[name]
+        value: str | float = text
+        if sign == "~":
+            return self.columns.where(name, _CONTAINS, text)
+        if not text and sign == "=":
+            return ~self.columns.where(name, "{} != ''")
+        if column.name in _CLASS_COLUMNS:
+            value = self.columns.task.get_class(text).name
+        elif column.type is bool:
+            if sign != "=" or text.lower() not in ("true", "false", "1", "0"):
+                raise UsageError(f"In the filter, {name} can be true or false.")
+            marked = self.columns.where(name, "{}")
+            return marked if text.lower() in ("true", "1") else ~marked
+        elif column.type is not str:
+            try:
+                value = float(text)
+            except ValueError:
+                raise UsageError(f"In the filter, {name} needs a number, not '{text}'.") from None
+        return self.columns.where(name, f"{{}} {sign} ?", value)
+
+    def _keyword(self, word: str) -> Array:
+        columns, lower = self.columns, word.lower()
+        if lower in ("labelled", "unlabelled", "labeled", "unlabeled"):
+            labelled = columns.where("label", "{} IS NOT NULL")
+            return ~labelled if lower.startswith("un") else labelled
+        if lower in ("unsure", "conflict", "bulk"):
+            return columns.where(lower, "{}")
+        if lower == "flagged":
+            return columns.where("flags", "{} IS NOT NULL")
+        if lower == "disagree":
+            label, predicted = columns.classes("label"), columns.classes("predicted")
+            differs: Array = (label >= 0) & (predicted >= 0) & (label != predicted)
+            return differs
+        if name := next((name for name in columns.task.class_names if name.lower() == lower), None):
+            labelled = columns.where("label", "{} = ?", name)
+            if columns.blind:
+                return labelled
+            return labelled | (columns.where("predicted", "{} = ?", name) & self._keyword("unlabelled"))
+        return columns.where("id", _CONTAINS, _unquoted(word)) | columns.where("note", _CONTAINS, _unquoted(word))
+
+
+def _unquoted(word: str) -> str:
+    return word[1:-1] if len(word) > 1 and word[0] == word[-1] and word[0] in "\"'" else word

@@ -1,0 +1,169 @@
+"""Appending events, undo and redo, and the labels that follow."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from vclass.project.database import AMONG, Database, listed
+from vclass.project.events import Event, State, opinions_of, standing, state_of
+
+_EVENT_FIELDS = ", ".join(Event._fields)
+_CHUNK = 5000
+# What each type of event takes the place of. Being unsure leaves a label as it is.
+_REPLACES = {
+    "label": ("label", "clear", "unsure"),
+    "clear": ("label", "clear", "unsure"),
+    "unsure": ("unsure",),
+    "note": ("note",),
+}
+
+
+class Change(NamedTuple):
+    row: int
+    type: str
+    value: str = ""
+
+
+@dataclass(frozen=True)
+class Author:
+    """Who makes a change, and how."""
+
+    who: str
+    origin: str = "human"
+    model: str = ""
+    blind: bool = False
+    bulk: bool = False
+
+    def replaces(self, event: Event) -> bool:
+        """Nobody overrules what they could not see, and a table or a bulk step overrules nobody."""
+        if self.origin in ("imported", "synthetic") or self.bulk:
+            return event.type == "clear"
+        return not self.blind or event.who == self.who or event.origin == "accepted"
+
+
+class Step(NamedTuple):
+    title: str
+    rows: list[int]
+
+
+class LabelLog:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def record(self, changes: Sequence[Change], author: Author, title: str | None) -> None:
+        """Append the changes as one action. It is a step that can be undone if it has a title."""
+        if not changes:
+            return
+        action, now = _new_uuid(), _now()
+        with self._db.writing() as connection:
+            for start in range(0, len(changes), _CHUNK):
+                chunk = changes[start : start + _CHUNK]
+                history = self.history({change.row for change in chunk})
+                events = []
+                for row, type, value in chunk:
+                    replaced = [
+                        e.uuid for e in standing(history[row]) if e.type in _REPLACES[type] and author.replaces(e)
+                    ]
+                    how = (author.origin, author.model, author.blind, author.bulk)
+                    events.append(
+                        Event(_new_uuid(), int(row), type, value, author.who, now, action, " ".join(replaced), *how)
+                    )
+                self.append(events)
+            if title:
+                connection.execute("DELETE FROM steps WHERE undone")
+                connection.execute("INSERT INTO steps (title, action, undone) VALUES (?, ?, 0)", (title, action))
+
+    def append(self, events: Sequence[Event]) -> int:
+        """Add those that are not here yet, and bring their items' labels up to date."""
+        with self._db.writing() as connection:
+            marks = ", ".join("?" * len(Event._fields))
+            insert = f"INSERT INTO events ({_EVENT_FIELDS}) VALUES ({marks}) ON CONFLICT (uuid) DO NOTHING"
+            added = connection.executemany(insert, events).rowcount
+            history = self.history({event.item for event in events})
+            states = [(row, *state_of(own)) for row, own in history.items()]
+            connection.executemany("INSERT OR REPLACE INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", states)
+            connection.execute(f"DELETE FROM opinions WHERE item {AMONG}", [listed(history)])
+            opinions = [(row, who, *view) for row, own in history.items() for who, view in opinions_of(own).items()]
+            connection.executemany("INSERT INTO opinions VALUES (?, ?, ?, ?)", opinions)
+        return added
+
+    def next_step(self, redo: bool) -> tuple[int, str, str] | None:
+        """The number, title and latest action of the step that would be undone or redone."""
+        order = "ASC" if redo else "DESC"
+        found = self._db.rows(
+            f"SELECT step, title, action FROM steps WHERE undone = ? ORDER BY step {order} LIMIT 1", redo
+        )
+        return found[0] if found else None
+
+    def revert(self, who: str, redo: bool = False) -> Step | None:
+        """Undo the latest step, or redo the one undone last."""
+        with self._db.writing() as connection:
+            if (found := self.next_step(redo)) is None:
+                return None
+            step, title, latest = found
+            action, now = _new_uuid(), _now()
+            targets = self._db.rows("SELECT uuid, item FROM events WHERE action = ? ORDER BY sequence", latest)
+            for start in range(0, len(targets), _CHUNK):
+                self.append(
+                    [
+                        Event(_new_uuid(), row, "undo", "", who, now, action, target, "human", "", False, False)
+                        for target, row in targets[start : start + _CHUNK]
+                    ]
+                )
+            connection.execute("UPDATE steps SET action = ?, undone = ? WHERE step = ?", (action, not redo, step))
+        return Step(title, list(dict.fromkeys(row for _, row in targets)))
+
+    def history(self, rows: Iterable[int]) -> dict[int, list[Event]]:
+        events: dict[int, list[Event]] = defaultdict(list)
+        sql = f"SELECT {_EVENT_FIELDS} FROM events WHERE item {AMONG} ORDER BY sequence"
+        for event in map(Event._make, self._db.rows(sql, listed(map(int, rows)))):
+            events[event.item].append(event)
+        return events
+
+    def state(self, row: int) -> State:
+        found = self._db.rows(f"SELECT {', '.join(State._fields)} FROM labels WHERE item = ?", int(row))
+        return State(*found[0]) if found else State()
+
+    def all(self, with_bulk: bool = True) -> list[tuple[int, str]]:
+        """The row and label of each labelled item."""
+        return self._db.rows("SELECT item, label FROM labels WHERE label IS NOT NULL AND (? OR NOT bulk)", with_bulk)
+
+    def count(self, who: str | None = None) -> int:
+        """How many items have a label, or have one from `who`."""
+        if who is None:
+            return int(self._db.value("SELECT count(label) FROM labels"))
+        return int(self._db.value("SELECT count(label) FROM opinions WHERE who = ?", who))
+
+    def tally(self) -> list[tuple[str, str, int]]:
+        """Counts by label and origin."""
+        return self._db.rows("SELECT label, label_origin, count(*) FROM labels WHERE label IS NOT NULL GROUP BY 1, 2")
+
+    def shared_opinions(self) -> list[tuple[str, str, str, str]]:
+        """For each item that two people judged apart: both names and both labels."""
+        return self._db.rows(
+            "SELECT a.who, b.who, a.label, b.label FROM opinions a JOIN opinions b USING (item) "
+            "WHERE a.who < b.who AND a.label IS NOT NULL AND b.label IS NOT NULL"
+        )
+
+    def start_audit(self, rows: Sequence[int]) -> None:
+        with self._db.writing() as connection:
+            audit = 1 + (self._db.value("SELECT max(audit) FROM audits") or 0)
+            sql = f"INSERT INTO audits SELECT {audit:d}, ?, item, label FROM labels WHERE item = ?"
+            connection.executemany(sql, enumerate(map(int, rows)))
+
+    def audit(self) -> list[tuple[int, str]]:
+        """The items of the latest audit in their random order, each with the label that was accepted."""
+        return self._db.rows(
+            "SELECT item, accepted FROM audits WHERE audit = (SELECT max(audit) FROM audits) ORDER BY position"
+        )
+
+
+def _new_uuid() -> str:
+    return uuid.uuid4().hex
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -1,0 +1,144 @@
+"""The models of a project and what they said. A prediction never touches a label."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vclass.items import Array
+from vclass.models.card import Card
+from vclass.models.evidence import ANGLE_COLUMNS, CURVE_COLUMNS, EVIDENCE_VERSION
+from vclass.models.judgement import Judgement
+from vclass.models.library import bundled_model, bundled_names
+from vclass.models.model import Model, Verdict
+from vclass.project.database import AMONG, Database, listed
+
+_EVIDENCE = (*CURVE_COLUMNS, *ANGLE_COLUMNS)
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    number: int
+    key: str
+    name: str
+    has_file: bool
+
+
+class ModelTable:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def all(self) -> list[StoredModel]:
+        return [StoredModel(*row) for row in self._db.rows("SELECT model, key, name, length(onnx) > 0 FROM models")]
+
+    def named(self, name: str) -> StoredModel | None:
+        return next((model for model in self.all() if model.name == name), None)
+
+    def card(self, model: StoredModel) -> Card:
+        return Card.from_json(self._db.value("SELECT card FROM models WHERE model = ?", model.number))
+
+    def content(self, model: StoredModel) -> bytes:
+        return bytes(self._db.value("SELECT onnx FROM models WHERE model = ?", model.number))
+
+    def add(self, model: Model) -> StoredModel:
+        """The same model is stored once. Another of the same name gets a number."""
+        if known := self._with_key(model.key):
+            return known
+        with self._db.writing() as connection:
+            stored = self.all()
+            built_in = model.content is None or (
+                model.name in bundled_names() and bundled_model(model.name).key == model.key
+            )
+            taken = {entry.name for entry in stored} | {"rule", *bundled_names()}
+            name = next(n for k in range(1, len(taken) + 2) if (n := model.name + f"-{k}" * (k > 1)) not in taken)
+            if built_in:  # an earlier release's predictions stay, under another name
+                connection.execute(
+                    "UPDATE models SET name = ? WHERE name = ? AND key != ?", (name, model.name, model.key)
+                )
+            values = (
+                model.key,
+                model.name if built_in else name,
+                model.card.to_json(),
+                None if built_in else model.content,
+            )
+            connection.execute("INSERT OR IGNORE INTO models (key, name, card, onnx) VALUES (?, ?, ?, ?)", values)
+        return next(entry for entry in self.all() if entry.key == model.key)
+
+    @property
+    def active(self) -> StoredModel | None:
+        """The model whose predictions are shown and exported."""
+        return self._with_key(self._db.setting("active_model"))
+
+    def _with_key(self, key: str) -> StoredModel | None:
+        return next((model for model in self.all() if model.key == key), None)
+
+    def activate(self, model: StoredModel) -> None:
+        self._db.set_setting("active_model", model.key)
+
+    def unpredicted(self, model: StoredModel) -> Array:
+        done = self._db.integers("SELECT item FROM predictions WHERE model = ?", [model.number])
+        missing = np.ones(1 + (self._db.value("SELECT max(item) FROM items") or 0), bool)
+        missing[np.r_[0, done]] = False
+        return np.flatnonzero(missing)
+
+    def save(self, model: StoredModel, judgements: Mapping[int, Judgement]) -> None:
+        with self._db.writing() as connection:
+            self.save_verdicts(model, {row: (entry.verdict, entry.flags) for row, entry in judgements.items()})
+            connection.executemany(
+                f"INSERT OR REPLACE INTO evidence (item, version, rule, {', '.join(_EVIDENCE)}) "
+                f"VALUES (?, ?, ?{', ?' * len(_EVIDENCE)})",
+                [
+                    (row, EVIDENCE_VERSION, entry.rule, *map(entry.evidence.values.get, _EVIDENCE))
+                    for row, entry in judgements.items()
+                    if entry.evidence.values
+                ],
+            )
+            connection.executemany(
+                "INSERT OR REPLACE INTO caches VALUES (?, ?, ?)",
+                [
+                    (_embedding_name(model), row, entry.verdict.embedding.astype("<f2").tobytes())
+                    for row, entry in judgements.items()
+                    if entry.verdict.embedding is not None
+                ],
+            )
+
+    def save_verdicts(self, model: StoredModel, verdicts: Mapping[int, tuple[Verdict, str]]) -> None:
+        """Each verdict comes with its flags."""
+        with self._db.writing() as connection:
+            connection.executemany(
+                "INSERT OR REPLACE INTO predictions VALUES (?, ?, ?, ?, ?)",
+                [
+                    (
+                        model.number,
+                        row,
+                        verdict.predicted,
+                        max(verdict.probabilities.values(), default=None),
+                        flags or None,
+                    )
+                    for row, (verdict, flags) in verdicts.items()
+                ],
+            )
+            connection.executemany(
+                "INSERT OR REPLACE INTO probabilities VALUES (?, ?, ?, ?)",
+                [
+                    (model.number, name, row, value)
+                    for row, (verdict, _) in verdicts.items()
+                    for name, value in verdict.probabilities.items()
+                ],
+            )
+
+    def embeddings(self, model: StoredModel) -> Iterator[tuple[Array, Array]]:
+        """Rows and their embeddings, in pieces so that no writer waits long."""
+        sql, after = "SELECT item, value FROM caches WHERE name = ? AND item > ? ORDER BY item LIMIT 20000", 0
+        while found := self._db.rows(sql, _embedding_name(model), after):
+            rows, blobs = zip(*found, strict=True)
+            yield np.array(rows), np.frombuffer(b"".join(blobs), "<f2").reshape(len(rows), -1)
+            after = rows[-1]
+
+    def flags(self, model: StoredModel, rows: Sequence[int] | Array) -> dict[int, str]:
+        sql = f"SELECT item, flags FROM predictions WHERE model = ? AND flags IS NOT NULL AND item {AMONG}"
+        return dict(self._db.rows(sql, model.number, listed(rows)))
+
+
+def _embedding_name(model: StoredModel) -> str:
+    return f"embedding:{model.key[:12]}"

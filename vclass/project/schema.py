@@ -1,0 +1,114 @@
+"""The layout of a project file, and the steps from each earlier format to the next."""
+
+APPLICATION_ID = int.from_bytes(b"vcls")
+FORMAT_VERSION = 1
+MIGRATIONS: dict[int, str] = {}
+"""For each earlier format version, the SQL that brings it to the next one."""
+
+SCHEMA = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE classes (name TEXT PRIMARY KEY, code INTEGER NOT NULL UNIQUE, title TEXT NOT NULL);
+
+-- What lists need of an item is kept apart from the rest, so that scanning it is quick.
+CREATE TABLE items (
+    item INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,
+    id TEXT NOT NULL,
+    sort_key TEXT NOT NULL,
+    object TEXT NOT NULL,
+    part TEXT NOT NULL,
+    source TEXT NOT NULL
+);
+CREATE INDEX items_by_object ON items (object);
+CREATE INDEX items_in_order ON items (sort_key);
+CREATE TABLE item_data (
+    item INTEGER PRIMARY KEY REFERENCES items,
+    kind TEXT NOT NULL,
+    format TEXT NOT NULL,
+    reading TEXT NOT NULL,
+    link TEXT,  -- JSON: path, sha256 and reading options; NULL once the data is copied in
+    data BLOB   -- .npz of plain arrays
+);
+CREATE TABLE catalogue_columns (field INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, numeric INTEGER NOT NULL);
+CREATE TABLE catalogue (
+    field INTEGER NOT NULL REFERENCES catalogue_columns,
+    item INTEGER NOT NULL REFERENCES items,
+    value,
+    PRIMARY KEY (field, item)
+) WITHOUT ROWID;
+CREATE TABLE imported_files (fingerprint BLOB PRIMARY KEY) WITHOUT ROWID;
+
+CREATE TABLE events (
+    sequence INTEGER PRIMARY KEY,
+    uuid TEXT NOT NULL UNIQUE,
+    item INTEGER NOT NULL REFERENCES items,
+    type TEXT NOT NULL CHECK (type IN ('label', 'unsure', 'clear', 'note', 'undo')),
+    value TEXT NOT NULL,
+    who TEXT NOT NULL,
+    at TEXT NOT NULL,
+    action TEXT NOT NULL,
+    supersedes TEXT NOT NULL,  -- UUIDs, separated by blanks
+    origin TEXT NOT NULL CHECK (origin IN ('human', 'accepted', 'imported', 'synthetic')),
+    model TEXT NOT NULL,
+    blind INTEGER NOT NULL,
+    bulk INTEGER NOT NULL
+);
+CREATE INDEX events_by_item ON events (item);
+CREATE INDEX events_by_action ON events (action);
+CREATE TRIGGER events_stay BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'events are only appended'); END;
+CREATE TRIGGER events_hold BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'events are only appended'); END;
+CREATE TABLE steps (step INTEGER PRIMARY KEY, title TEXT NOT NULL, action TEXT NOT NULL, undone INTEGER NOT NULL);
+CREATE TABLE audits (
+    audit INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    item INTEGER NOT NULL REFERENCES items,
+    accepted TEXT NOT NULL,
+    PRIMARY KEY (audit, position)
+) WITHOUT ROWID;
+
+-- Derived from the events, in the transaction that appends them.
+CREATE TABLE labels (
+    item INTEGER PRIMARY KEY REFERENCES items,
+    label TEXT, labelled_by TEXT, label_origin TEXT, labelled_at TEXT,
+    bulk INTEGER NOT NULL, unsure INTEGER NOT NULL, conflict INTEGER NOT NULL, note TEXT
+);
+CREATE TABLE opinions (
+    item INTEGER NOT NULL REFERENCES items, who TEXT NOT NULL, label TEXT, note TEXT, PRIMARY KEY (item, who)
+) WITHOUT ROWID;
+
+CREATE TABLE models (
+    model INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL UNIQUE,
+    card TEXT NOT NULL,
+    onnx BLOB  -- NULL for the rule and the bundled models
+);
+CREATE TABLE predictions (
+    model INTEGER NOT NULL REFERENCES models,
+    item INTEGER NOT NULL REFERENCES items,
+    predicted TEXT, probability REAL, flags TEXT,
+    PRIMARY KEY (model, item)
+) WITHOUT ROWID;
+CREATE TABLE probabilities (
+    model INTEGER NOT NULL REFERENCES models,
+    class TEXT NOT NULL,
+    item INTEGER NOT NULL REFERENCES items,
+    value REAL NOT NULL,
+    PRIMARY KEY (model, class, item)
+) WITHOUT ROWID;
+
+-- Caches, which prediction can always fill again.
+CREATE TABLE evidence (
+    item INTEGER PRIMARY KEY REFERENCES items,
+    version INTEGER NOT NULL,
+    rule TEXT,
+    peak_uhz REAL, peak_ppt REAL, snr REAL, fap REAL, slow_peak_uhz REAL, slow_snr REAL,
+    centre_deg REAL, amplitude_deg REAL, period_yr REAL, librating_fraction REAL
+);
+CREATE TABLE caches (
+    name TEXT NOT NULL,  -- what is cached, with the version or the model that made it
+    item INTEGER NOT NULL REFERENCES items,
+    value BLOB NOT NULL,
+    PRIMARY KEY (name, item)
+) WITHOUT ROWID;
+"""

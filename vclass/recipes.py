@@ -1,0 +1,226 @@
+"""Recipes: the parameters and seed of synthetic sets, and how to train on them, as TOML."""
+
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from vclass.errors import UsageError
+from vclass.files import StrPath, written_whole
+from vclass.items import Item, Sample
+from vclass.parameters import ParameterError, Parameters, Spec
+from vclass.photometry import boudreaux, sky
+from vclass.resonance import dynamics
+from vclass.tasks import Task, get_task
+
+RECIPE_FORMAT = 1
+COUNT = Spec(1, "Items", 1, 100_000_000)
+SEED = Spec(0, "Seed", 0, 2**31 - 1)
+
+
+@dataclass(frozen=True)
+class Generator:
+    name: str
+    title: str
+    parameters: type[Parameters]
+    generate: Callable[[Any, int, Sequence[int]], list[Sample]]
+    batch: int
+    """How many items to make at once."""
+    class_of: Callable[[Any, int], str] | None = None
+    """The class of item k without making it. Training streams from a generator that has this."""
+
+
+GENERATORS = {
+    generator.name: generator
+    for generator in (
+        Generator(
+            "boudreaux", "Boudreaux (2017)", boudreaux.BoudreauxParameters, boudreaux.generate, 128, boudreaux.class_of
+        ),
+        Generator("sky", "Realistic light curves", sky.SkyParameters, sky.generate, 16),
+        Generator("angles", "Resonant angles", dynamics.AngleParameters, dynamics.generate, 256),
+    )
+}
+
+
+@dataclass(frozen=True)
+class SyntheticSet:
+    name: str
+    generator: Generator
+    parameters: Any
+    n: int
+    seed: int = 0
+
+    @property
+    def task(self) -> Task:
+        return get_task(getattr(self.parameters, "task", "pulsation"))
+
+    @property
+    def stream(self) -> str:
+        """Sets with one generator and seed share their random numbers, and so count as the same items."""
+        return f"synthetic:{self.generator.name}:{self.seed}"
+
+    def samples(self, indices: Sequence[int]) -> list[Sample]:
+        return self.generator.generate(self.parameters, self.seed, indices)
+
+    def items(self, indices: Sequence[int]) -> list[tuple[Item, str]]:
+        """Items with their true classes. Item k is the same whatever else is asked for."""
+        return [
+            (
+                Item(
+                    f"{self.name}-{self.seed}-{index:06d}",
+                    sample.data,
+                    source=f"{self.stream}:{index}",
+                    format="synthetic",
+                    catalogue=sample.truth,
+                ),
+                sample.label,
+            )
+            for index, sample in zip(indices, self.samples(indices), strict=True)
+        ]
+
+    def as_table(self) -> dict[str, Any]:
+        head = {"name": self.name, "generator": self.generator.name, "n": self.n, "seed": self.seed}
+        return {**head, "parameters": asdict(self.parameters)}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    sets: tuple[SyntheticSet, ...]
+    training: Mapping[str, Any] = field(default_factory=dict)
+    """Training settings that go with these sets."""
+
+    @property
+    def size_bytes(self) -> float:
+        """About what its items take in a project."""
+        return float(sum(entry.n * (entry.parameters.mean_bytes + 1000) for entry in self.sets))
+
+    def changed(self, n: int | None = None, seed: int | None = None, values: Mapping[str, Any] = {}) -> "Recipe":
+        """Several sets share `n` in proportion, and take seeds that count up from `seed`."""
+        total = sum(entry.n for entry in self.sets)
+        n = total if n is None else _checked("n", COUNT, n)
+        ends = [round(n * sum(entry.n for entry in self.sets[:k]) / total) for k in range(len(self.sets) + 1)]
+        sets = [
+            replace(
+                entry,
+                n=ends[k + 1] - ends[k],
+                seed=entry.seed if seed is None else _checked("seed", SEED, seed) + k,
+                parameters=entry.parameters.changed(values),
+            )
+            for k, entry in enumerate(self.sets)
+        ]
+        return replace(self, sets=tuple(entry for entry in sets if entry.n))
+
+    def as_table(self) -> dict[str, Any]:
+        tables = [entry.as_table() for entry in self.sets]
+        sets = tables[0] if len(tables) == 1 else {"sets": tables}
+        return {"format": RECIPE_FORMAT, **sets, **({"training": dict(self.training)} if self.training else {})}
+
+    def save(self, path: Path) -> None:
+        """Every parameter is written out, so that a later change of a default does not change the set."""
+        with written_whole(path) as draft:
+            draft.write_text(tomli_w.dumps(self.as_table()), encoding="utf-8")
+
+
+_SECULAR = {"span_yr": 1.5e7, "points": (1500, 4000), "sister_strength": (0, 0.3), "sister_turns": (-6, 6)}
+_Z = {**_SECULAR, "cycles": (1.3, 6), "speed": (0, 2), "modulation": (0, 0.15), "diffusion": (0, 0.3)}
+PRESETS: dict[str, dict[str, Any]] = {
+    "d-I": {"generator": "boudreaux", "n": 100_000, "training": {"arch": "network-a"}},
+    "d-II": {"generator": "boudreaux", "n": 100_000, "parameters": {"visits": (1, 50)}, "training": {"arch": "summed"}},
+    "sky": {"generator": "sky", "n": 5000},
+    "variability": {
+        "generator": "sky",
+        "n": 5000,
+        "parameters": {"task": "variability", "instrument": "space", "variable_share": 5 / 6, "snr": (5, 50)},
+    },
+    "m12": {
+        "generator": "angles",
+        "n": 5000,
+        "parameters": {
+            "points": (950, 1200),
+            "cycles": (14, 75),
+            "speed": (0, 2.1),
+            "centre_deg": (0, 0),
+            "sister_strength": (0.15, 3),
+            "sister_turns": (0.7, 2.6),
+            "modulation": (0, 0.5),
+            "diffusion": (0, 0.25),
+            "short_period_deg": (0, 6),
+        },
+    },
+    "nu6": {
+        "generator": "angles",
+        "n": 5000,
+        "parameters": {
+            **_SECULAR,
+            "task": "secular",
+            "cycles": (4, 45),
+            "speed": (0, 1.6),
+            "centre_deg": (180, 180),
+            "opposite_share": 0.45,
+            "diffusion": (0, 0.9),
+            "short_period_deg": (5, 80),
+        },
+    },
+    "z1": {"generator": "angles", "n": 5000, "parameters": {**_Z, "short_period_deg": (15, 140)}},
+    "z2": {"generator": "angles", "n": 5000, "parameters": {**_Z, "cycles": (1.3, 10), "short_period_deg": (30, 160)}},
+    "angles": {"generator": "angles", "n": 5000},
+}
+
+
+def load_recipe(name: StrPath) -> Recipe:
+    """A preset by its name, or a TOML file."""
+    if preset := next((key for key in PRESETS if key.lower() == str(name).lower()), None):
+        return recipe_from_table(PRESETS[preset], preset)
+    path = Path(name)
+    if not path.is_file():
+        raise UsageError(f"'{name}' is neither a recipe file nor a preset ({', '.join(PRESETS)}).")
+    try:
+        return recipe_from_table(tomllib.loads(path.read_text(encoding="utf-8-sig")), path.stem)
+    except (OSError, ValueError, UsageError) as error:
+        raise UsageError(f"The recipe {path} cannot be used: {error}") from error
+
+
+def recipe_from_table(table: Mapping[str, Any], name: str) -> Recipe:
+    table = dict(table)
+    if table.pop("format", RECIPE_FORMAT) != RECIPE_FORMAT:
+        raise UsageError("it was written by a newer vclass")
+    training = table.pop("training", {})
+    tables = table.pop("sets") if list(table) == ["sets"] else [table]
+    if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in (training, *tables))):
+        raise UsageError("'sets' must be a list of tables, and 'training' a table")
+    sets = tuple(_set_from_table(entry, name) for entry in tables)
+    if len({entry.task for entry in sets}) > 1:
+        raise UsageError("its sets belong to different tasks")
+    return Recipe(sets, training)
+
+
+def _set_from_table(table: Mapping[str, Any], name: str) -> SyntheticSet:
+    keys = ("name", "preset", "generator", "n", "seed", "parameters")
+    if unknown := [key for key in table if key not in keys]:
+        raise UsageError(f"unknown key '{unknown[0]}' (there are {', '.join(keys)})")
+    if str(table.get("preset")) in PRESETS:
+        base = load_recipe(table["preset"]).sets[0]
+    elif str(table.get("generator")) in GENERATORS and "preset" not in table:
+        generator = GENERATORS[table["generator"]]
+        base = SyntheticSet(name, generator, generator.parameters(), 1000)
+    else:
+        raise UsageError(f"it needs a generator ({', '.join(GENERATORS)}) or a preset ({', '.join(PRESETS)})")
+    if not isinstance(table.get("parameters", {}), dict):
+        raise UsageError("'parameters' must be a table")
+    return SyntheticSet(
+        str(table.get("name", base.name)),
+        base.generator,
+        base.parameters.changed(table.get("parameters", {})),
+        _checked("n", COUNT, table.get("n", base.n)),
+        _checked("seed", SEED, table.get("seed", 0)),
+    )
+
+
+def _checked(name: str, spec: Spec, value: Any) -> int:
+    try:
+        return int(spec.convert(value))
+    except ValueError as error:
+        raise ParameterError({name: str(error)}) from None

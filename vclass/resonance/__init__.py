@@ -1,0 +1,1 @@
+"""Resonant angles, their images and their synthesis: arrays in, arrays out."""

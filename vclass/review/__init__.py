@@ -1,0 +1,1 @@
+"""Learning while labelling, queues, audits and agreement: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""The Fourier kernels, fast and exact."""

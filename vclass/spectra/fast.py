@@ -1,0 +1,62 @@
+"""The amplitude spectrum by non-uniform FFT, or by one matrix product for batches of short curves."""
+
+from functools import lru_cache
+
+import finufft
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vclass.items import Array
+
+# Below this many points × frequencies, a row of the matrix product costs less than a transform.
+_MATRIX_CELLS = 2_000_000
+# Building the matrix costs about as much as this many transforms.
+_MATRIX_ROWS = 32
+
+
+def spectrum(time_s: ArrayLike, flux_ppt: ArrayLike, frequency_uhz: ArrayLike) -> Array:
+    """Semi-amplitudes in ppt: a 10 ppt sine reads 10.
+
+    `time_s` has shape (points,) and may be uneven. `flux_ppt` has shape (points,) or (stars, points).
+    `frequency_uhz` is an evenly spaced grid. The result has shape (frequencies,) or (stars, frequencies).
+    """
+    time, flux, grid = np.asarray(time_s, float), np.asarray(flux_ppt), np.asarray(frequency_uhz, float)
+    if time.ndim != 1 or flux.ndim not in (1, 2) or flux.shape[-1] != len(time) or len(time) < 2:
+        raise ValueError("flux_ppt needs one value per time, in one row per star, and at least two times")
+    mean = flux.mean(axis=-1, keepdims=True)
+    if not (np.isfinite(time).all() and np.isfinite(mean).all()):
+        raise ValueError("time_s and flux_ppt must be finite: drop the rows with NaN first")
+    if grid.ndim != 1 or not len(grid):
+        raise ValueError("frequency_uhz must be a one-dimensional grid")
+    step = (grid[-1] - grid[0]) / max(len(grid) - 1, 1)
+    if not np.abs(np.diff(grid) - step).max(initial=0) <= 1e-3 * abs(step):
+        raise ValueError("frequency_uhz must be evenly spaced")
+    time = time - time[0]
+    if flux.ndim == 2 and len(flux) >= _MATRIX_ROWS and len(time) * len(grid) <= _MATRIX_CELLS:
+        return _by_matrix(time, flux - mean, grid)
+    return _by_nufft(time, flux - mean, grid[0] * 1e-6, step * 1e-6, len(grid))
+
+
+def _by_nufft(time_s: Array, flux: Array, first_hz: float, step_hz: float, count: int) -> Array:
+    # finufft returns modes −count/2…count/2, so the middle of the grid is first shifted to zero.
+    middle_hz = first_hz + step_hz * (count // 2)
+    strengths = np.ascontiguousarray(flux * np.exp(-2j * np.pi * (middle_hz * time_s % 1)))
+    phases = 2 * np.pi * (step_hz * time_s % 1)
+    sums = finufft.nufft1d1(phases, strengths, count, eps=1e-5, isign=-1, upsampfac=1.25, nthreads=1)
+    amplitudes: Array = np.abs(sums) * (2 / len(time_s))
+    return amplitudes
+
+
+def _by_matrix(time_s: Array, flux: Array, grid_uhz: Array) -> Array:
+    parts = flux.astype(np.float32, copy=False) @ _basis(time_s.tobytes(), grid_uhz.tobytes())
+    amplitudes: Array = np.abs(parts.view(np.complex64))
+    return amplitudes
+
+
+@lru_cache(maxsize=4)
+def _basis(time_bytes: bytes, grid_bytes: bytes) -> Array:
+    """Cosines and sines in alternate columns, so that the product can be read as complex numbers."""
+    time_s, grid_uhz = np.frombuffer(time_bytes), np.frombuffer(grid_bytes)
+    phases = (2 * np.pi * (np.outer(time_s, grid_uhz * 1e-6) % 1)).astype(np.float32)
+    basis = np.stack([np.cos(phases), np.sin(phases)], axis=-1).reshape(len(time_s), -1)
+    return basis * np.float32(2 / len(time_s))

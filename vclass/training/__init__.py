@@ -1,0 +1,1 @@
+"""Networks, fitting and ONNX export. Only the worker, a child process, imports TensorFlow."""

@@ -1,0 +1,134 @@
+"""One training run, from a job to a verified ONNX model with its card."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+import psutil
+import tensorflow as tf
+
+from vclass.errors import VclassError
+from vclass.items import Array, Item
+from vclass.models.card import Card, Seen
+from vclass.models.metrics import Scores, calibration_error
+from vclass.models.onnx_model import OnnxModel, mean_by_owner, with_card
+from vclass.progress import Progress
+from vclass.project.store import Store
+from vclass.training.examples import HOLD_OUT, TRAIN, VALIDATE, Encoded, Examples, Source, Streamed, split_by_object
+from vclass.training.export import export
+from vclass.training.fitting import batches, fit
+from vclass.training.job import Job
+from vclass.training.networks.assemble import assemble
+
+MOST_CARRIED_WEIGHTS = 5_000_000
+SCORED_AFTER_CANCEL = 500
+
+
+def run(job: Job, folder: Path, progress: Progress, on_epoch: Callable[[dict[str, float]], None]) -> bytes:
+    settings, classes = job.settings, job.task.class_names
+    start = OnnxModel("to continue from", job.start) if job.start else None
+    seen = start.card.seen if start else Seen()
+    examples = Examples(list(_sources(job, folder, progress)))
+    if len(set(examples.labels.tolist())) < 2:
+        raise VclassError("Training needs labelled items of at least two classes that the network can judge.")
+    roles = split_by_object(examples.objects, examples.labels, settings.held_out, settings.seed)
+    if start:  # what the first model learnt from cannot test the second
+        known = np.concatenate([source.among(seen) for source in examples.sources])
+        roles[np.isin(examples.objects, examples.objects[known])] = TRAIN
+    train, validate, held_out = (np.flatnonzero(roles == role) for role in (TRAIN, VALIDATE, HOLD_OUT))
+
+    keras.utils.set_random_seed(settings.seed)
+    network = assemble(settings, len(classes))
+    if start:
+        _take_over(network, start, classes)
+    memory = [psutil.Process().memory_info().rss]
+
+    def report(stage: str, done: int, total: int) -> None:
+        memory[0] = max(memory[0], psutil.Process().memory_info().rss)
+        progress.report(stage, done, total)
+
+    any_centre = job.task.name == "resonance"
+    fitted = fit(network, examples, train, validate, settings, any_centre, replace(progress, report=report), on_epoch)
+
+    progress.report("Exporting", 0, 1)
+    for source, items in examples.by_source(np.flatnonzero(roles != HOLD_OUT)):
+        seen = seen.plus(*source.identify(items))
+    card = Card(
+        job.task.name,
+        classes,
+        settings.encoder.name,
+        settings.encoder.version,
+        job.description,
+        datetime.now(UTC).isoformat(timespec="seconds"),
+        asdict(settings),
+        tuple(recipe.as_table() for recipe in job.recipes),
+        history=tuple(fitted.history),
+        seen=seen,
+    )
+    model, difference = export(network, card, examples.batch(train[:: 1 + len(train) // 16])[0])
+    held_out = held_out[:: 1 + len(held_out) // SCORED_AFTER_CANCEL] if fitted.cancelled else held_out
+    metrics = {
+        **_score(model, examples, held_out, Progress(progress.report)),
+        "trained_on": len(train),
+        "best_epoch": fitted.best_epoch,
+        "cancelled": fitted.cancelled,
+        "seconds": fitted.history[-1]["seconds"],
+        "peak_memory_mb": round(memory[0] / 1e6),
+        "device": "GPU" if tf.config.list_physical_devices("GPU") else "CPU",
+        "weights": network.count_params(),
+        "difference_from_keras": difference,
+    }
+    weights = network.get_weights() if network.count_params() <= MOST_CARRIED_WEIGHTS else None
+    return with_card(model.content, replace(card, metrics=metrics), weights)
+
+
+def _sources(job: Job, folder: Path, progress: Progress) -> Iterator[Source]:
+    encoder, classes = job.settings.encoder, job.task.class_names
+    for synthetic in (entry for recipe in job.recipes for entry in recipe.sets):
+        if synthetic.generator.class_of:
+            if obstacle := encoder.obstacle(synthetic.samples([0])[0].data):
+                raise VclassError(f"The network cannot judge the items of {synthetic.name}: {obstacle}.")
+            yield Streamed(synthetic, encoder, classes)
+        else:
+            chunks = progress.chunks(f"Generating {synthetic.name}", range(synthetic.n), synthetic.generator.batch)
+            yield Encoded(map(synthetic.items, chunks), encoder, classes, folder)
+    for path in job.projects:
+        yield Encoded(_labelled(path, progress), encoder, classes, folder)
+
+
+def _labelled(path: Path, progress: Progress) -> Iterator[list[tuple[Item, str]]]:
+    """Labels only: a prediction is no label until a person has accepted it."""
+    with Store(path) as store:
+        for chunk in progress.chunks(f"Encoding {path.stem}", store.labels.all(), 32):
+            yield [(store.items.load(row), label) for row, label in chunk]
+
+
+def _take_over(network: keras.Model, start: OnnxModel, classes: Sequence[str]) -> None:
+    """The last layer's columns follow the classes' names; a new class starts fresh."""
+    weights, fresh = start.weights(), network.get_weights()
+    kernel = next(n for n, w in enumerate(network.weights) if w is network.get_layer("probabilities").kernel)
+    if len(weights) != len(fresh):
+        raise VclassError("The model's weights do not fit its network.")
+    for n in (kernel, kernel + 1):
+        for column, name in enumerate(start.card.classes):
+            fresh[n][..., classes.index(name)] = weights[n][..., column]
+        weights[n] = fresh[n]
+    network.set_weights(weights)
+
+
+def _score(model: OnnxModel, examples: Examples, items: Array, progress: Progress) -> dict[str, Any]:
+    if not len(items):
+        return {"n": 0}
+    true, probabilities = [], []
+    for rows, labels, owners in batches(examples, items, model.encoder.batch):
+        progress.update("Scoring", len(true), len(items))
+        probabilities.append(mean_by_owner(model.run(rows)[0], owners))
+        true += labels[np.r_[True, np.diff(owners) > 0]].tolist()
+    stacked, names = np.concatenate(probabilities), np.array(model.card.classes)
+    predicted = stacked.argmax(axis=1)
+    scores = Scores.of(model.card.classes, names[true].tolist(), names[predicted].tolist())
+    return {**scores.as_dict(), "calibration_error": calibration_error(stacked.max(axis=1), predicted == true)}

@@ -1,0 +1,94 @@
+"""Files in, table out, with no project."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from vclass.files import StrPath
+from vclass.formats.options import ReadOptions
+from vclass.formats.writers import to_astropy, write_table
+from vclass.items import Cell, name_items
+from vclass.models.evidence import evidence_columns
+from vclass.models.judgement import judge
+from vclass.models.library import load_model
+from vclass.models.model import Model
+from vclass.progress import SILENT, Progress
+from vclass.tasks import Task, get_task
+from vclass.workflows.parallel import map_chunks
+from vclass.workflows.reading import Failure, Paths, file_chunks, list_files, read_files
+
+if TYPE_CHECKING:
+    from astropy.table import Table
+
+Records = list[dict[str, Cell]]
+
+
+@dataclass(frozen=True)
+class Classification:
+    task: Task
+    records: Records
+    failures: list[Failure]
+
+    @property
+    def types(self) -> dict[str, type]:
+        return {
+            **dict.fromkeys(("id", "object", "part", "source", "predicted"), str),
+            **{f"p_{name}": float for name in self.task.class_names},
+            **dict.fromkeys(("model", "flags"), str),
+            **dict.fromkeys(evidence_columns(self.task.kinds), float),
+        }
+
+    def write(self, path: Path, format: str | None = None) -> None:
+        write_table(path, self.types, self.records, format)
+
+
+def classify_files(
+    paths: Paths,
+    task: Task,
+    model: Model,
+    options: ReadOptions,
+    progress: Progress = SILENT,
+    scheduler: str | None = None,
+) -> Classification:
+    files, failures = list_files(paths)
+    if scheduler:  # its workers have other working folders
+        files = [str(Path(file).absolute()) for file in files]
+    records: Records = []
+    done = 0
+    progress.update("Classifying", 0, len(files))
+    for count, found, failed in map_chunks(_classify, (task, model, options), file_chunks(files, options), scheduler):
+        records += found
+        failures += failed
+        progress.update("Classifying", done := done + count, len(files))
+    names = name_items([(str(r["object"]), str(r["part"]), str(r["source"])) for r in records])
+    for record, (id, part) in zip(records, names, strict=True):
+        record |= {"id": id, "part": part}
+    return Classification(task, records, failures)
+
+
+def _classify(shared: tuple[Task, Model, ReadOptions], files: Sequence[str]) -> tuple[int, Records, list[Failure]]:
+    task, model, options = shared
+    items, failures = read_files(files, options, task.kinds)
+    records = [
+        {"object": item.object, "part": item.part, "source": item.source, **judgement.cells(task, model.name)}
+        for item, judgement in zip(items, judge(model, task, [item.data for item in items]), strict=True)
+    ]
+    return len(files), records, failures
+
+
+def classify(
+    paths: Paths, task: str, model: StrPath | None = None, *, scheduler: str | None = None, **options: Any
+) -> "Table":
+    """One row per item. Files that cannot be read give a warning each, and are listed in `meta["failures"]`."""
+    chosen = get_task(task)
+    result = classify_files(
+        paths, chosen, load_model(model, chosen), ReadOptions().changed(options), scheduler=scheduler
+    )
+    table = to_astropy(result.types, result.records)
+    if result.failures:
+        table.meta["failures"] = [str(failure) for failure in result.failures]
+    for failure in result.failures:
+        warnings.warn(str(failure), stacklevel=2)
+    return table

@@ -1,0 +1,168 @@
+"""Scoring a model beside the rule, never on items that it was trained on."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vclass.errors import UsageError, VclassError
+from vclass.items import Array, Cell, Data, LightCurve
+from vclass.models.evaluation import Evaluation
+from vclass.models.judgement import judge
+from vclass.models.metrics import Scores
+from vclass.models.model import Model
+from vclass.models.paper_inputs import paper_statistics
+from vclass.progress import SILENT, Progress
+from vclass.project.payload import Payload
+from vclass.project.store import Store
+from vclass.recipes import Recipe, SyntheticSet
+from vclass.tasks import Task
+from vclass.workflows.parallel import map_chunks
+from vclass.workflows.predict import open_payloads, payload_chunks
+
+VISIT_TYPES: dict[str, type] = {
+    "visit": int,
+    "points": int,
+    "snr": float,
+    "predicted": str,
+    "confidence": float,
+    "flags": str,
+}
+DEFAULT_SHARE = 0.2
+"""Of a recipe's items: as many as training holds out."""
+
+
+@dataclass(frozen=True)
+class _Answers:
+    numbers: list[int]
+    true: list[str]
+    predicted: list[str | None]
+    rule: list[str | None]
+    statistics: dict[str, Array]
+
+
+def evaluate_project(
+    store: Store, model: Model, n: int | None = None, seed: int = 0, progress: Progress = SILENT
+) -> Evaluation:
+    """On the project's labels, or on `n` of them at random. Those accepted in bulk are a model's word, and no test."""
+    labels = dict(store.labels.all(with_bulk=False))
+    identities = store.items.identities(store.select())
+    trained = {name for _, key, name, source in identities if model.card.seen.includes(key, source)}
+    rows = np.array([row for row, _, name, _ in identities if row in labels and name not in trained], int)
+    left_out = {"trained_on": len(labels) - len(rows), "accepted_in_bulk": store.labels.count() - len(labels)}
+    if not len(rows):
+        reason = (
+            f"the model {model.name} was trained on all the labelled ones"
+            if labels
+            else "none has a label to test against"
+        )
+        raise VclassError(f"There are no items to score: {reason}.")
+    rows = np.sort(np.random.default_rng(seed).permutation(rows)[:n])
+    chunks = ((chunk, payloads, [labels[row] for row in chunk]) for chunk, payloads in payload_chunks(store, rows))
+    return _gather(
+        map_chunks(_answer_stored, (model, store.task), chunks), model, store.task, len(rows), left_out, progress
+    )
+
+
+def evaluate_recipe(
+    recipe: Recipe, model: Model, n: int | None = None, seed: int | None = None, progress: Progress = SILENT
+) -> Evaluation:
+    """On the first `n` items of the recipe that the model has not seen."""
+    n = max(round(DEFAULT_SHARE * sum(entry.n for entry in recipe.sets)), 1) if n is None else n
+    chunks, skipped = [], 0
+    for synthetic in recipe.changed(n, seed).sets:
+        seen = model.card.seen.numbers(synthetic.stream)
+        numbers = np.setdiff1d(np.arange(synthetic.n + len(seen)), seen)[: synthetic.n]
+        skipped += int(np.sum(seen < numbers[-1]))
+        size = synthetic.generator.batch
+        chunks += [(synthetic, numbers[start : start + size].tolist()) for start in range(0, len(numbers), size)]
+    task = recipe.sets[0].task
+    return _gather(
+        map_chunks(_answer_synthetic, (model, task), chunks), model, task, n, {"trained_on": skipped}, progress
+    )
+
+
+def _answer(model: Model, task: Task, numbers: list[int], true: list[str], items: Sequence[Any]) -> _Answers:
+    judgements = judge(model, task, items)
+    statistics = paper_statistics(items) if items and "light_curve" in task.kinds else {}
+    return _Answers(numbers, true, [j.verdict.predicted for j in judgements], [j.rule for j in judgements], statistics)
+
+
+def _answer_stored(shared: tuple[Model, Task], chunk: tuple[Array, list[Payload], list[str]]) -> _Answers:
+    opened, failures = open_payloads(*chunk[:2])
+    if failures:
+        raise VclassError(failures[0])
+    return _answer(*shared, list(opened), chunk[2], list(opened.values()))
+
+
+def _answer_synthetic(shared: tuple[Model, Task], chunk: tuple[SyntheticSet, list[int]]) -> _Answers:
+    samples = chunk[0].samples(chunk[1])
+    return _answer(*shared, chunk[1], [sample.label for sample in samples], [sample.data for sample in samples])
+
+
+def _gather(
+    answers: Iterable[_Answers], model: Model, task: Task, total: int, left_out: dict[str, int], progress: Progress
+) -> Evaluation:
+    parts, done = [], 0
+    progress.update("Evaluating", 0, total)
+    for part in answers:
+        parts.append(part)
+        progress.update("Evaluating", done := done + len(part.true), total)
+    true, predicted, rule = (
+        [x for part in parts for x in getattr(part, name)] for name in ("true", "predicted", "rule")
+    )
+    return Evaluation(
+        model.name,
+        np.concatenate([part.numbers for part in parts]),
+        np.array(true, object),
+        np.array(predicted, object),
+        Scores.of(task.class_names, true, predicted),
+        Scores.of(task.class_names, true, rule) if any(rule) else None,
+        {reason: count for reason, count in left_out.items() if count},
+        {key: np.concatenate([part.statistics[key] for part in parts]) for key in parts[0].statistics},
+    )
+
+
+def score_rows(evaluation: Evaluation) -> list[list[str]]:
+    """The scores as a small table with a header, the rule's beside the model's."""
+
+    def column(name: str, scores: Scores) -> list[str]:
+        cells = [name, "{:.3f} ({:.3f}–{:.3f})".format(scores.accuracy, *scores.interval), f"{scores.f_beta:.3f}"]
+        cells += [
+            f"{precision:.3f} / {recall:.3f}" for precision, recall in zip(scores.precision, scores.recall, strict=True)
+        ]
+        return [*cells, f"{scores.unjudged.sum():,}"]
+
+    titles = [f"{evaluation.scores.n:,} items", "Accuracy (95 % interval)", "Weighted F-β (β = 0.5)"]
+    titles += [*(f"{name}: precision / recall" for name in evaluation.scores.classes), "Not judged"]
+    columns = [
+        titles,
+        column(evaluation.model, evaluation.scores),
+        *([column("rule", evaluation.rule)] if evaluation.rule else []),
+    ]
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def save_paper_figures(evaluation: Evaluation, path: Path) -> None:
+    from vclass.figures.pages import check_figure_path, save_pages
+    from vclass.figures.paper import TITLES, paper_figure
+
+    check_figure_path(path, ".pdf")
+    if not evaluation.statistics:
+        raise UsageError("Boudreaux's figures are for light curves.")
+    save_pages(path, (paper_figure(evaluation, number) for number in TITLES))
+
+
+def visit_table(model: Model, data: Data) -> list[dict[str, Cell]]:
+    """Table 1 of Boudreaux (2017): S/N (maximum over median), class and confidence for each visit."""
+    if not isinstance(data, LightCurve):
+        raise UsageError("Only light curves have visits.")
+    visits = {n: visit for n, visit in enumerate(data.visits(), 1) if len(visit.time_s) > 1}
+    snr = paper_statistics(list(visits.values()))["snr"]
+    return [
+        {"visit": n, "points": len(visit.time_s), "snr": round(float(ratio), 2), "predicted": verdict.predicted}
+        | {"confidence": max(verdict.probabilities.values(), default=None), "flags": verdict.obstacle}
+        for (n, visit), ratio, verdict in zip(visits.items(), snr, model.predict(list(visits.values())), strict=True)
+    ]

@@ -1,0 +1,154 @@
+"""Injection and recovery: what a model would have found in the user's own stars."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from vclass.errors import UsageError
+from vclass.formats.writers import write_table
+from vclass.items import Array, Cell, Item, LightCurve
+from vclass.models.metrics import fit_logistic
+from vclass.models.model import Model
+from vclass.parameters import Parameters, Range, parameter
+from vclass.photometry import signals
+from vclass.photometry.injection import local_noise_ppt, with_modes, with_sine
+from vclass.photometry.periodogram import periodogram
+from vclass.photometry.sky import SkyParameters
+from vclass.progress import SILENT, Progress
+from vclass.project.store import Store
+from vclass.recipes import SyntheticSet
+from vclass.workflows.parallel import map_chunks
+
+Record = dict[str, Cell]
+_CHUNK = 10
+LIMIT_TYPES: dict[str, type] = {
+    **dict.fromkeys(("id", "predicted"), str),
+    **dict.fromkeys(("low_uhz", "high_uhz", "mean_noise_ppt", "limit_4_noise_ppt", "detection_ppt"), float),
+    **dict.fromkeys(("complete_50_ppt", "complete_90_ppt"), float),
+    "trials": int,
+}
+TRIAL_TYPES: dict[str, type] = {
+    "id": str,
+    "frequency_uhz": float,
+    "amplitude_ppt": float,
+    "snr": float,
+    "recovered": bool,
+}
+
+
+@dataclass(frozen=True)
+class InjectionSettings(Parameters):
+    trials: int = parameter(100, "Trials per star", 1, 100_000)
+    snr: Range = parameter(
+        (2.0, 12.0), "Amplitude / noise", 0.01, 1e4, help="Over the local mean noise amplitude; log-uniform"
+    )
+    seed: int = parameter(0, "Seed", 0, 2**31 - 1)
+
+
+@dataclass(frozen=True)
+class Recovery:
+    model: str
+    limits: list[Record]
+    """One per star. Those that the model does not call quiet get no trials."""
+    trials: list[Record]
+
+    def column(self, name: str) -> Array:
+        return np.array([trial[name] for trial in self.trials])
+
+    def save(self, path: Path) -> list[Path]:
+        """The limits, and beside them the trials and the figure."""
+        from vclass.figures.completeness import completeness_figure
+        from vclass.figures.pages import save_pages
+
+        paths = [path, path.with_stem(f"{path.stem}-trials"), path.with_suffix(".pdf")]
+        write_table(paths[0], LIMIT_TYPES, self.limits)
+        write_table(paths[1], TRIAL_TYPES, self.trials)
+        save_pages(paths[2], [completeness_figure(self.model, self.trials)])
+        return paths
+
+
+def inject_and_recover(
+    items: Sequence[Item], model: Model, settings: InjectionSettings, progress: Progress = SILENT
+) -> Recovery:
+    """One sine at a time, anywhere in the band. It is recovered if the star is then no longer called `nov`."""
+    if "nov" not in model.card.classes or any(item.kind != "light_curve" for item in items):
+        raise UsageError("Injection needs light curves, and a model with the class nov.")
+    limits, trials, quiet = [], [], []
+    for item in progress.each("Measuring the noise", items):
+        assert isinstance(item.data, LightCurve)
+        curve = replace(item.data)  # a copy, so that its spectrum is not kept with the item
+        predicted = model.predict([curve])[0].predicted
+        limits.append(
+            {"id": item.id, "predicted": predicted, "trials": 0} | (_noise_limits(curve) if predicted else {})
+        )
+        quiet += [(item, limits[-1])] * (predicted == "nov" and not periodogram(curve).obstacle)
+    chunks = [
+        (item, range(n, min(n + _CHUNK, settings.trials)))
+        for item, _ in quiet
+        for n in range(0, settings.trials, _CHUNK)
+    ]
+    for found in map_chunks(_trials, (model, settings), chunks):
+        trials += found
+        progress.update("Injecting", len(trials), len(quiet) * settings.trials)
+    for n, (_, limit) in enumerate(quiet):
+        own = trials[n * settings.trials : (n + 1) * settings.trials]
+        amplitudes = np.log([float(trial["amplitude_ppt"] or 0) for trial in own])
+        fit = fit_logistic(amplitudes, np.array([trial["recovered"] for trial in own]))
+        limit["trials"] = len(own)
+        if fit and fit.x90 < amplitudes.max():
+            limit |= {"complete_50_ppt": float(np.exp(fit.x0)), "complete_90_ppt": float(np.exp(fit.x90))}
+    return Recovery(model.name, limits, trials)
+
+
+def _noise_limits(curve: LightCurve) -> Record:
+    """Observers publish four times the mean noise amplitude, or the line of a false-alarm probability."""
+    found = periodogram(curve)
+    if found.obstacle:
+        return {}
+    noise = float(found.mean_noise_ppt[found.in_band].mean())
+    limits: Record = {"low_uhz": found.band_uhz[0], "high_uhz": found.band_uhz[1], "mean_noise_ppt": noise}
+    return limits | {"limit_4_noise_ppt": 4 * noise, "detection_ppt": float(found.detection_ppt[found.in_band].mean())}
+
+
+def _trials(shared: tuple[Model, InjectionSettings], chunk: tuple[Item, range]) -> list[Record]:
+    (model, settings), (item, numbers) = shared, chunk
+    assert isinstance(item.data, LightCurve)
+    curve, records = replace(item.data), []
+    for number in numbers:
+        rng = np.random.default_rng([settings.seed, int(item.key[:8], 16), number])
+        frequency, snr = rng.uniform(*periodogram(curve).band_uhz), signals.log_uniform(rng, *settings.snr)
+        amplitude = snr * local_noise_ppt(curve, frequency)
+        verdict = model.predict([with_sine(curve, frequency, amplitude, rng)])[0]
+        values = (item.id, frequency, amplitude, snr, verdict.predicted not in ("nov", None))
+        records.append(dict(zip(TRIAL_TYPES, values, strict=True)))
+    return records
+
+
+def injected_set(
+    synthetic: SyntheticSet, hosts: Store, progress: Progress = SILENT
+) -> Iterator[list[tuple[Item, str]]]:
+    """Copies of the stars labelled `nov`, with modes added. They keep their host's object, so splits keep them together."""
+    if not isinstance(synthetic.parameters, SkyParameters):
+        raise UsageError("Only the realistic generator (the presets sky and variability) injects into light curves.")
+    rows = hosts.select("label = nov") if "nov" in hosts.task.class_names else []
+    if not len(rows):
+        raise UsageError(f"{hosts.path.name} has no light curves labelled nov to inject into.")
+    label = "pulsator" if synthetic.task.name == "pulsation" else "p_mode"
+    for number in progress.each("Injecting", range(synthetic.n)):
+        host = hosts.items.load(rows[number % len(rows)])
+        assert isinstance(host.data, LightCurve)
+        batch = [(host, "nov")] * (number < len(rows))
+        if not periodogram(host.data).obstacle:
+            curve, truth = with_modes(host.data, synthetic.parameters, np.random.default_rng([synthetic.seed, number]))
+            part = f"injected-{synthetic.seed}-{number}"
+            batch.append(
+                (
+                    Item(
+                        host.object, curve, part, host.source, "injected", catalogue=truth, id=f"{host.object}/{part}"
+                    ),
+                    label,
+                )
+            )
+        yield batch

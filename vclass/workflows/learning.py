@@ -1,0 +1,109 @@
+"""Learning while labelling: the features of a project's items, and the learner as a model."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+import numpy as np
+
+from vclass.errors import UsageError
+from vclass.items import Array
+from vclass.models.card import Card
+from vclass.models.evidence import evidence_columns, evidence_features
+from vclass.models.library import bundled_model
+from vclass.models.model import Verdict
+from vclass.models.onnx_model import OnnxModel
+from vclass.progress import SILENT, Progress
+from vclass.project.columns import Columns
+from vclass.project.model_table import StoredModel
+from vclass.project.store import Store
+from vclass.review.learner import FLOOR, Features, Learner, can_learn, fit_learner
+from vclass.tasks import TaskClass
+from vclass.workflows.predict import find_model, predict
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """The model that the learner builds on, and what it and the evidence say of every item."""
+
+    model: OnnxModel
+    stored: StoredModel
+    features: Features
+
+
+def base_model(store: Store) -> OnnxModel:
+    """The model in use if it has an embedding of its own, else a bundled one for this kind of item."""
+    if store.models.active and (store.task.default_model or store.models.active.has_file):
+        model = find_model(store)
+        if isinstance(model, OnnxModel) and model.has_embedding and not model.takes_evidence:
+            return model
+    task = store.task
+    return bundled_model(task.default_model or ("variability" if "light_curve" in task.kinds else "resonance"))
+
+
+def load_basis(store: Store, progress: Progress = SILENT) -> Basis:
+    model = base_model(store)
+    stored = store.models.add(model)
+    predict(store, model, progress, activate=False)
+    classes = tuple(TaskClass(code, name, name) for code, name in enumerate(model.card.classes))
+    columns = Columns(store.database, replace(store.task, classes=classes), stored)
+    count = columns.count + 1
+    extra = [evidence_features({name: columns.numbers(name) for name in evidence_columns(store.task.kinds)}, count)]
+    extra += [np.log(np.nan_to_num(columns.numbers(f"p_{name}")) + FLOOR)[:, None] for name in model.card.classes]
+    tail = np.hstack(extra, dtype=np.float16)
+
+    values, known = None, np.zeros(count, bool)
+    for rows, embeddings in store.models.embeddings(stored):
+        if values is None:
+            values = np.zeros((count, embeddings.shape[1] + tail.shape[1]), np.float16)
+            values[:, -tail.shape[1] :] = tail
+        values[rows[rows < count], : embeddings.shape[1]] = embeddings[rows < count]
+        known[rows[rows < count]] = True
+    if values is None:
+        raise UsageError(f"The model {model.name} can judge none of the items, so there is nothing to learn from.")
+    return Basis(model, stored, Features(values, known, model.card.classes))
+
+
+def examples(store: Store, features: Features) -> tuple[Array, Array]:
+    """Rows and class positions. Labels accepted in bulk would only teach the model its own answers."""
+    names = store.task.class_names
+    pairs = np.array([(row, names.index(label)) for row, label in store.labels.all(with_bulk=False)], int).reshape(
+        -1, 2
+    )
+    pairs = pairs[pairs[:, 0] < len(features.known)]
+    rows, labels = pairs[features.known[pairs[:, 0]]].T
+    return rows, labels
+
+
+def learn(store: Store, basis: Basis) -> Learner | None:
+    """None until there are a few labels of two classes."""
+    rows, labels = examples(store, basis.features)
+    return fit_learner(basis.features, store.task.class_names, rows, labels) if can_learn(labels) else None
+
+
+def keep_learner(store: Store, basis: Basis, learner: Learner, progress: Progress = SILENT) -> OnnxModel:
+    """Store the learner as a model and put it in use. Its predictions come from the features at hand."""
+    from vclass.models.learnt_graph import with_linear_head
+
+    base = basis.model.card
+    card = Card(
+        store.task.name,
+        learner.classes,
+        base.encoder,
+        base.encoder_version,
+        f"Learnt from {len(learner.rows):,} labels on top of {basis.model.name}.",
+        datetime.now(UTC).isoformat(timespec="seconds"),
+        seen=base.seen.plus((key for _, key, _, _ in store.items.identities(learner.rows)), []),
+    )
+    model = OnnxModel("learnt", with_linear_head(basis.model, learner.weights, learner.bias, FLOOR, card))
+    stored = store.models.add(model)
+    probabilities = learner.probabilities(basis.features)
+    for rows in progress.chunks("Predicting", np.flatnonzero(basis.features.known).tolist(), 5000):
+        flags = store.models.flags(basis.stored, rows)
+        shares = (
+            dict(zip(learner.classes, p, strict=True)) for p in probabilities[rows].astype(float).round(7).tolist()
+        )
+        store.models.save_verdicts(
+            stored, {row: (Verdict(p), flags.get(row, "")) for row, p in zip(rows, shares, strict=True)}
+        )
+    predict(store, model, progress)
+    return OnnxModel(stored.name, model.content)

@@ -1,0 +1,113 @@
+"""Running a model over a project. It can be stopped at any point, and goes on from there when run again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from vclass.errors import ReadError, UsageError
+from vclass.files import StrPath, check_target, written_whole
+from vclass.items import Array, Data
+from vclass.models.card import Card
+from vclass.models.encoders import get_encoder
+from vclass.models.judgement import Judgement, judge
+from vclass.models.library import bundled_names, load_model, read_model_file
+from vclass.models.model import Model, check_fit
+from vclass.models.onnx_model import OnnxModel, with_card
+from vclass.progress import SILENT, Progress
+from vclass.project.payload import Payload
+from vclass.project.store import Store
+from vclass.tasks import Task
+from vclass.workflows.parallel import map_chunks
+
+CHUNK_BYTES = 3_000_000
+MOST_CHUNK_ITEMS = 256
+
+
+@dataclass
+class PredictReport:
+    model: str
+    predicted: int = 0
+    failures: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        failed = f"; {len(self.failures):,} could not be read" * bool(self.failures)
+        return f"Predicted {self.predicted:,} item{'s' * (self.predicted != 1)} with {self.model}{failed}."
+
+
+def find_model(store: Store, name: StrPath | None = None) -> Model:
+    """The rule, a model in the project, a bundled one or a file. With no name: the one in use, or the task's default."""
+    stored = store.models.named(str(name)) if name else store.models.active
+    if stored and stored.has_file:
+        model = OnnxModel(stored.name, store.models.content(stored))
+        check_fit(model.name, model.card, store.task)
+        return model
+    # An earlier release's bundled model has left only its predictions; the default takes over from it.
+    built_in = stored.name if stored and stored.name in ("rule", *bundled_names()) else None
+    return load_model(name or built_in, store.task)
+
+
+def payload_chunks(store: Store, rows: Array) -> Iterator[tuple[Array, list[Payload]]]:
+    """Chunks of about equal work, judged by the size of the items so far."""
+    start, size = 0, 2
+    while start < len(rows):
+        chunk = rows[start : start + size]
+        payloads = store.items.payloads(chunk)
+        yield chunk, payloads
+        start += len(chunk)
+        mean_bytes = sum(payload.size for payload in payloads) / len(payloads)
+        size = max(1, min(int(CHUNK_BYTES / mean_bytes), 2 * size, MOST_CHUNK_ITEMS))
+
+
+def open_payloads(rows: Array, payloads: Sequence[Payload]) -> tuple[dict[int, Data], list[str]]:
+    opened, failures = {}, []
+    for row, payload in zip(rows.tolist(), payloads, strict=True):
+        try:
+            opened[row] = payload.open()
+        except ReadError as error:
+            failures.append(str(error))
+    return opened, failures
+
+
+def predict(
+    store: Store, model: Model, progress: Progress = SILENT, scheduler: str | None = None, activate: bool = True
+) -> PredictReport:
+    """Run `model` on the items that it has not seen, and make it the one in use."""
+    stored = store.models.add(model)
+    if activate and store.models.active != stored:
+        store.models.activate(stored)
+    rows, report, done = store.models.unpredicted(stored), PredictReport(stored.name), 0
+    progress.update("Predicting", 0, len(rows))
+    for judgements, failures in map_chunks(_judge, (model, store.task), payload_chunks(store, rows), scheduler):
+        store.models.save(stored, judgements)
+        report.predicted += len(judgements)
+        report.failures += failures
+        progress.update("Predicting", done := done + len(judgements) + len(failures), len(rows))
+    return report
+
+
+def _judge(shared: tuple[Model, Task], chunk: tuple[Array, list[Payload]]) -> tuple[dict[int, Judgement], list[str]]:
+    opened, failures = open_payloads(*chunk)
+    return dict(zip(opened, judge(*shared, list(opened.values())), strict=True)), failures
+
+
+def give_card(path: Path, task: Task, encoder: str, classes: Sequence[str]) -> OnnxModel:
+    """A model from elsewhere, with a card that says what it takes and the order of its outputs."""
+    names = tuple(task.get_class(name).name for name in classes)
+    card = Card(task.name, names, encoder, get_encoder(encoder).version, description=f"From {path.name}.")
+    check_fit(path.stem, card, task)
+    checked = OnnxModel(path.stem, read_model_file(path), card)
+    return OnnxModel(path.stem, with_card(checked.content, card))
+
+
+def check_model_path(path: Path) -> None:
+    if path.suffix.lower() != ".onnx":
+        raise UsageError("The name of a model's file must end with .onnx.")
+    check_target(path)
+
+
+def save_model(model: Model, path: Path) -> None:
+    check_model_path(path)
+    if model.content is None:
+        raise UsageError("The rule is code, not a file.")
+    with written_whole(path) as draft:
+        draft.write_bytes(model.content)

@@ -1,0 +1,130 @@
+"""`vclass.Project`: a project file, with items addressed by their ids."""
+
+import getpass
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from vclass.errors import UsageError
+from vclass.files import StrPath
+from vclass.formats.options import ReadOptions
+from vclass.formats.writers import to_astropy
+from vclass.items import Item
+from vclass.project.label_log import Author, Change, Step
+from vclass.project.store import Store
+from vclass.tasks import Task, get_task
+from vclass.workflows import export
+from vclass.workflows.importing import ImportReport, import_files
+from vclass.workflows.label_import import LabelPlan, plan_labels
+from vclass.workflows.predict import PredictReport, find_model, predict
+from vclass.workflows.reading import Paths
+
+if TYPE_CHECKING:
+    from astropy.table import Table
+
+
+def default_labeller() -> str:
+    try:
+        return os.environ.get("VCLASS_USER") or getpass.getuser()
+    except (KeyError, OSError):  # an account without a name, as in some containers
+        return "unknown"
+
+
+class Project:
+    """Opens `path`, or creates it if it does not exist and `task` is given. Every change is on disk at once.
+
+    Events are signed with `labeller`, by default the login name. With `blind`, that person's labels
+    do not overrule those of others, so that disagreements stay visible.
+    """
+
+    def __init__(
+        self, path: StrPath, task: str | Task | None = None, labeller: str | None = None, blind: bool = False
+    ) -> None:
+        path = Path(path)
+        wanted = get_task(task) if isinstance(task, str) and not path.exists() else task
+        self.store = Store.create(path, wanted) if isinstance(wanted, Task) and not path.exists() else Store(path)
+        name, stored = wanted.name if isinstance(wanted, Task) else wanted, self.task.name
+        if name not in (None, stored):
+            self.close()
+            raise UsageError(f"{path.name} is a project for the task {stored}, not {name}.")
+        self.labeller, self.blind = labeller or default_labeller(), blind
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def __len__(self) -> int:
+        return len(self.store.items)
+
+    def close(self) -> None:
+        self.store.close()
+
+    @property
+    def task(self) -> Task:
+        return self.store.task
+
+    def add(self, paths: Paths, **options: Any) -> ImportReport:
+        """Import files and folders. Those that cannot be read are in the report's `failures`."""
+        return import_files(self.store, paths, ReadOptions().changed(options))
+
+    def import_labels(self, path: StrPath) -> LabelPlan:
+        """From a table, or from a folder with one folder per class."""
+        plan = plan_labels(self.store, Path(path))
+        plan.apply(self.store, self.labeller)
+        return plan
+
+    def predict(self, model: StrPath | None = None) -> PredictReport:
+        return predict(self.store, find_model(self.store, model))
+
+    def item(self, id: str) -> Item:
+        return self.store.items.load(self.store.items.row_of(id))
+
+    def label(self, id: str, name: str | int) -> None:
+        """`name` is a class's name, title or code."""
+        self.mark([self.store.items.row_of(id)], "label", self.task.get_class(name).name)
+
+    def mark_unsure(self, id: str) -> None:
+        self.mark([self.store.items.row_of(id)], "unsure")
+
+    def clear(self, id: str) -> None:
+        self.mark([self.store.items.row_of(id)], "clear")
+
+    def note(self, id: str, text: str) -> None:
+        self.mark([self.store.items.row_of(id)], "note", text)
+
+    def mark(self, rows: Sequence[int], type: str, value: str = "") -> None:
+        """Label, mark as unsure, clear or annotate these rows, as one step."""
+        title = f"label {value}" if type == "label" else type
+        changes = [Change(row, type, value) for row in rows]
+        self.store.labels.record(changes, Author(self.labeller, blind=self.blind), self._title(title, rows))
+
+    def accept(self, rows: Sequence[int], bulk: bool = False) -> int:
+        """Make these rows' predictions their labels, as one step. Returns how many had one."""
+        columns, model = self.store.columns(), self.store.models.active
+        predicted = [record["predicted"] for record in columns.records(rows, ["predicted"])]
+        changes = [Change(row, "label", str(name)) for row, name in zip(rows, predicted, strict=True) if name]
+        author = Author(self.labeller, "accepted", f"{model.name} {model.key}" if model else "", bulk=bulk)
+        self.store.labels.record(changes, author, self._title("accept", [change.row for change in changes]))
+        return len(changes)
+
+    def _title(self, what: str, rows: Sequence[int]) -> str:
+        if len(rows) != 1:
+            return f"{what} on {len(rows):,} items"
+        return f"{what} on {self.store.columns().records(rows, ['id'])[0]['id']}"
+
+    def undo(self) -> Step | None:
+        return self.store.labels.revert(self.labeller)
+
+    def redo(self) -> Step | None:
+        return self.store.labels.revert(self.labeller, redo=True)
+
+    def table(self, where: str = "") -> "Table":
+        """What an export holds, as an astropy Table."""
+        columns = self.store.columns()
+        return to_astropy(export.table_types(columns), export.records(columns, self.store.select(where)))
+
+    def export(self, path: StrPath, where: str = "", format: str | None = None) -> int:
+        return export.export(self.store, Path(path), self.store.select(where), format)

@@ -1,0 +1,149 @@
+"""A series of training runs: a grid search, or the twelve of Carruba et al. (2022).
+
+A folder holds the results so far and the best model, so that an interrupted series goes on where it stopped.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from vclass.columns_of_text import cell_text
+from vclass.errors import Cancelled, UsageError, VclassError
+from vclass.files import written_whole
+from vclass.formats.writers import write_table
+from vclass.models.onnx_model import OnnxModel
+from vclass.progress import SILENT, Progress
+from vclass.project.store import Store
+from vclass.training.job import Job
+from vclass.workflows.evaluate import evaluate_project
+from vclass.workflows.predict import save_model
+from vclass.workflows.train import OnEpoch, train
+
+Variants = Mapping[str, Mapping[str, Any]]
+STATE, BEST, TABLE, FIGURES = "runs.json", "best.onnx", "results.csv", "results.pdf"
+_METRICS = ("accuracy", "f_beta", "n", "seconds", "peak_memory_mb", "weights", "best_epoch")
+
+
+def grid_variants(choices: Mapping[str, Sequence[Any]]) -> Variants:
+    """Every combination, by name."""
+    combinations = [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
+    return {" ".join(f"{key}={value}" for key, value in values.items()): values for values in combinations}
+
+
+def paper_variants(augmentation: str = "safe") -> Variants:
+    """Each of three networks plain, then with DA, plus DO, plus BN."""
+    steps = (("DA", "augmentation", augmentation), ("DO", "dropout", True), ("BN", "batch_norm", True))
+    plain = {"augmentation": "off", "dropout": False, "batch_norm": False}
+    return {
+        " + ".join([arch, *(name for name, _, _ in steps[:n])]): {
+            "arch": arch,
+            **plain,
+            **{k: v for _, k, v in steps[:n]},
+        }
+        for arch in ("vgg", "inception", "resnet")
+        for n in range(4)
+    }
+
+
+@dataclass(frozen=True)
+class SeriesResult:
+    runs: list[dict[str, Any]]
+    folder: Path
+
+    @property
+    def best(self) -> dict[str, Any]:
+        """By validation, so that its held-out score stays unbiased."""
+        return max(self.runs, key=lambda run: (run["val_accuracy"], -run["val_loss"]))
+
+    @property
+    def types(self) -> dict[str, type]:
+        return {name: type(value) for run in self.runs for name, value in run.items() if name not in ("history", "job")}
+
+    def rows(self) -> list[list[str]]:
+        """The table for reading, with a header."""
+        return [
+            list(self.types),
+            *(
+                [cell_text(round(run[n], 3) if isinstance(run.get(n), float) else run.get(n)) for n in self.types]
+                for run in self.runs
+            ),
+        ]
+
+
+def run_series(
+    jobs: Mapping[str, Job],
+    folder: Path,
+    test: Path | None = None,
+    progress: Progress = SILENT,
+    on_epoch: OnEpoch = lambda scores: None,
+    on_run: Callable[[SeriesResult], None] = lambda result: None,
+) -> SeriesResult:
+    """With `test`, each model is also scored on that project's labels."""
+    fingerprints = {name: _fingerprint(job) for name, job in jobs.items()}
+    result = SeriesResult(_earlier_runs(folder), folder)
+    if any(fingerprints.get(run["run"], run["job"]) != run["job"] for run in result.runs):
+        raise UsageError(f"{folder} holds runs with other data or settings; choose another folder.")
+    for number, (name, job) in enumerate(jobs.items(), 1):
+        if any(run["run"] == name for run in result.runs):
+            continue
+
+        def report(stage: str, done: int, total: int, title: str = f"{number}/{len(jobs)} {name}") -> None:
+            progress.report(f"{title}: {stage}", done, total)
+
+        model = train(job, name, Progress(report, progress.cancel), on_epoch)
+        if model.card.metrics["cancelled"]:
+            raise Cancelled(f"The series was cancelled. Run it again to go on from run {number}.")
+        result.runs.append({"run": name, **_outcome(model, test), "job": fingerprints[name]})
+        if result.best["run"] == name:
+            save_model(model, folder / BEST)
+        with written_whole(folder / STATE) as draft:
+            draft.write_text(json.dumps(result.runs))
+        write_table(folder / TABLE, result.types, result.runs)
+        on_run(result)
+    _draw(result)
+    return result
+
+
+def _earlier_runs(folder: Path) -> list[dict[str, Any]]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        return list(json.loads((folder / STATE).read_text())) if (folder / STATE).exists() else []
+    except (OSError, ValueError) as error:
+        raise VclassError(f"Cannot use the folder {folder}: {error}.") from error
+
+
+def _fingerprint(job: Job) -> str:
+    labels = []
+    for path in job.projects:
+        with Store(path) as store:
+            labels.append(store.labels.all())
+    described = repr((asdict(job.settings), [recipe.as_table() for recipe in job.recipes], labels))
+    return hashlib.sha256(described.encode() + (job.start or b"")).hexdigest()[:16]
+
+
+def _outcome(model: OnnxModel, test: Path | None) -> dict[str, Any]:
+    card = model.card
+    best = card.history[card.metrics["best_epoch"] - 1]
+    outcome = {f"val_{name}": best.get(f"val_{name}", best[name]) for name in ("accuracy", "loss")}
+    outcome |= {name: card.metrics[name] for name in _METRICS if name in card.metrics}
+    if test:
+        with Store(test) as store:
+            scores = evaluate_project(store, model).scores
+        outcome |= {"test_accuracy": scores.accuracy, "test_f_beta": scores.f_beta}
+    return {**outcome, "history": card.history}
+
+
+def _draw(result: SeriesResult) -> None:
+    from vclass.figures.pages import save_pages
+    from vclass.figures.runs import costs_and_scores, learning_curves
+
+    pages = [
+        learning_curves(result.runs, "accuracy"),
+        learning_curves(result.runs, "loss"),
+        costs_and_scores(result.runs),
+    ]
+    save_pages(result.folder / FIGURES, pages)
