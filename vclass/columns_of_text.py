@@ -1,6 +1,6 @@
 """Small tables as lines of text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 
 def aligned(table: Sequence[Sequence[str]]) -> list[str]:
@@ -22,3 +22,9 @@ def cell_text(cell: object, column: str = "") -> str:
     if column.endswith(("snr", "_ppt")):
         return f"{cell:.3g}" if abs(cell) < 1000 else f"{cell:.0f}"
     return f"{cell:.6g}" if abs(cell) < 1e6 or abs(cell) > 1e12 else f"{cell:.0f}"
+
+
+def record_rows(names: Iterable[str], records: Iterable[Mapping[str, object]]) -> list[list[str]]:
+    """A header, then each record's cells."""
+    names = list(names)
+    return [names, *([cell_text(record.get(name), name) for name in names] for record in records)]

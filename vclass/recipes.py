@@ -170,6 +170,10 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
+def presets_for(task: Task) -> list[str]:
+    return [name for name in PRESETS if load_recipe(name).sets[0].task.name == task.name]
+
+
 def load_recipe(name: StrPath) -> Recipe:
     """A preset by its name, or a TOML file."""
     if preset := next((key for key in PRESETS if key.lower() == str(name).lower()), None):

@@ -77,10 +77,7 @@ def train(args: Namespace, progress: Progress) -> None:
 
 
 def search(args: Namespace, progress: Progress) -> None:
-    choices = {key: names(text) for key, text in assignments(args.vary).items()}
-    if not all(choices.values()):
-        raise UsageError("--vary needs at least one value.")
-    _series(args, searching.grid_variants(choices), progress)
+    _series(args, searching.grid_variants(args.vary), progress)
 
 
 def compare(args: Namespace, progress: Progress) -> None:

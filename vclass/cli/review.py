@@ -3,7 +3,6 @@
 from argparse import Namespace
 
 from vclass.cli.console import say
-from vclass.errors import UsageError
 from vclass.progress import Progress
 from vclass.project.store import Store
 from vclass.workflows import learning, trust
@@ -12,11 +11,7 @@ from vclass.workflows.project import Project
 
 def learn(args: Namespace, progress: Progress) -> None:
     with Store(args.project) as store:
-        basis = learning.load_basis(store, progress)
-        learner = learning.learn(store, basis)
-        if learner is None:
-            raise UsageError("Learning needs a few labels of at least two classes.")
-        model = learning.keep_learner(store, basis, learner, progress)
+        model = learning.keep_learner(store, learning.load_basis(store, progress), progress)
     say(f"{model.card.description} It is in use as {model.name}.")
 
 

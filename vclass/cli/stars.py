@@ -6,7 +6,7 @@ from typing import cast
 
 from vclass.cli.console import say, status_after
 from vclass.cli.values import assignments, is_project, read_options
-from vclass.columns_of_text import aligned, cell_text
+from vclass.columns_of_text import aligned, record_rows
 from vclass.errors import UsageError
 from vclass.formats.writers import Record, table_format, write_table
 from vclass.items import Item, LightCurve
@@ -39,10 +39,7 @@ def _load(args: Namespace) -> tuple[list[Item], Model, list[reading.Failure]]:
 
 
 def _print(types: Mapping[str, type], records: Sequence[Record]) -> None:
-    print(
-        *aligned([list(types), *([cell_text(record.get(name), name) for name in types] for record in records)]),
-        sep="\n",
-    )
+    print(*aligned(record_rows(types, records)), sep="\n")
 
 
 def visits(args: Namespace, progress: Progress) -> int:

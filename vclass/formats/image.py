@@ -42,16 +42,20 @@ def read(file: InputFile) -> list[Item]:
         raise ReadError("the image is blank")
     if (pixels == pixels[..., :1]).all():
         pixels = np.ascontiguousarray(pixels[..., 0])
-    stated = file.options.angle_range or facts.get("angle_range")
-    reading = [
-        f"{size[0]}×{size[1]} pixels",
-        f"angle axis {(stated or '0..360').replace('..', '…')}°" + " (assumed)" * (not stated),
-    ]
+    bottom_deg, note = angle_axis(file.options.angle_range or facts.get("angle_range", ""))
+    reading = [f"{size[0]}×{size[1]} pixels", note]
     numbered = re.fullmatch(r"fig_res_0*(\d+)", file.name.stem)
-    data = AngleImage(pixels, -180.0 if stated == "-180..180" else 0.0)
+    data = AngleImage(pixels, bottom_deg)
     return [
         file.item(data, format, reading, facts.get("object", numbered[1] if numbered else ""), facts.get("part", ""))
     ]
+
+
+def angle_axis(stated: str) -> tuple[float, str]:
+    """The angle at the bottom of a plot, and a note that says so. An image cannot tell it."""
+    if stated == "-180..180":
+        return -180.0, "angle axis −180…180°"
+    return 0.0, "angle axis 0…360°" + " (assumed)" * (not stated)
 
 
 def _opaque(image: Image.Image) -> Image.Image:

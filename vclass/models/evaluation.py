@@ -11,8 +11,8 @@ from vclass.models.metrics import Logistic, Scores, fit_logistic
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     model: str
-    numbers: Array
-    """Each item's row in the project, or its number in the synthetic set."""
+    places: list[Any]
+    """Each item's row in the project, or its synthetic set and its number in that."""
     true: Array
     predicted: Array
     scores: Scores

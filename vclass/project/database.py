@@ -100,6 +100,8 @@ class Database:
             connection.executescript(
                 "PRAGMA synchronous = EXTRA; PRAGMA trusted_schema = OFF; PRAGMA cache_size = -32000"
             )
+            # Spilling a long transaction to the file early would lock readers out until it ends.
+            connection.execute("PRAGMA cache_spill = OFF")
         return self._connections[thread]
 
     @contextmanager

@@ -145,6 +145,10 @@ class ItemTable:
         with self._db.writing() as connection:
             connection.executemany("UPDATE item_data SET link = NULL, data = ?2 WHERE item = ?1", data.items())
 
+    def set_reading(self, row: int, reading: Sequence[str]) -> None:
+        with self._db.writing() as connection:
+            connection.execute("UPDATE item_data SET reading = ? WHERE item = ?", (json.dumps(reading), int(row)))
+
     def was_imported(self, fingerprint: bytes) -> bool:
         return bool(self._db.value("SELECT 1 FROM imported_files WHERE fingerprint = ?", fingerprint))
 

@@ -98,6 +98,10 @@ class LabelLog:
         )
         return found[0] if found else None
 
+    def step_size(self, redo: bool) -> int:
+        found = self.next_step(redo)
+        return int(self._db.value("SELECT count(*) FROM events WHERE action = ?", found[2])) if found else 0
+
     def revert(self, who: str, redo: bool = False) -> Step | None:
         """Undo the latest step, or redo the one undone last."""
         with self._db.writing() as connection:
@@ -122,6 +126,14 @@ class LabelLog:
         for event in map(Event._make, self._db.rows(sql, listed(map(int, rows)))):
             events[event.item].append(event)
         return events
+
+    def rival_labels(self, row: int) -> list[Event]:
+        return [event for event in standing(self.history([row])[row]) if event.type == "label"]
+
+    def latest_row(self) -> int:
+        """The item that a person dealt with last, or 0."""
+        latest = self._db.rows("SELECT item, origin, bulk FROM events ORDER BY sequence DESC LIMIT 1")
+        return next((row for row, origin, bulk in latest if origin in ("human", "accepted") and not bulk), 0)
 
     def state(self, row: int) -> State:
         found = self._db.rows(f"SELECT {', '.join(State._fields)} FROM labels WHERE item = ?", int(row))

@@ -127,6 +127,17 @@ class ModelTable:
                 ],
             )
 
+    def forget(self, rows: Sequence[int]) -> None:
+        """Have every model look at these items again."""
+        with self._db.writing() as connection:
+            for model in self.all():
+                connection.execute(
+                    f"DELETE FROM predictions WHERE model = ? AND item {AMONG}", (model.number, listed(rows))
+                )
+                for name in self.card(model).classes:
+                    sql = f"DELETE FROM probabilities WHERE model = ? AND class = ? AND item {AMONG}"
+                    connection.execute(sql, (model.number, name, listed(rows)))
+
     def embeddings(self, model: StoredModel) -> Iterator[tuple[Array, Array]]:
         """Rows and their embeddings, in pieces so that no writer waits long."""
         sql, after = "SELECT item, value FROM caches WHERE name = ? AND item > ? ORDER BY item LIMIT 20000", 0

@@ -7,6 +7,11 @@ from scipy.ndimage import shift
 from vclass.items import Array
 
 
+def ignores_centre(task: str) -> bool:
+    """Other tasks, users' own among them, may depend on where the angle librates."""
+    return task == "resonance"
+
+
 def augment(images: Array, style: str, any_centre: bool, rng: Generator) -> Array:
     """`images` is shaped (images, angle, time, 1).
 

@@ -25,6 +25,8 @@ class Libration:
     time_yr: Array
     unwrapped_deg: Array
     """The low-passed angle at `time_yr`."""
+    filter_yr: float
+    """The width of the low-pass filter; 0 where none was needed."""
     stretches_yr: list[tuple[float, float]]
     fraction: float
     centre_deg: float | None
@@ -104,11 +106,12 @@ def measure_libration(series: AngleSeries) -> Libration:
     time_yr, angle_deg = _thinned(series)
     width = filter_width(angle_deg)
     unwrapped = low_pass(angle_deg, width)[0]
+    filter_yr = width * float(np.ptp(time_yr)) / len(time_yr)
     regime, stretches = regime_of(unwrapped)
     if not stretches:
         turns = abs(float(unwrapped[-1] - unwrapped[0])) / 360
         period_yr = float(np.ptp(time_yr)) / turns if turns >= 0.5 else None
-        return Libration(regime, time_yr, unwrapped, [], 0.0, None, None, period_yr)
+        return Libration(regime, time_yr, unwrapped, filter_yr, [], 0.0, None, None, period_yr)
 
     covered = np.zeros(len(time_yr), bool)
     for stretch in stretches:
@@ -125,6 +128,7 @@ def measure_libration(series: AngleSeries) -> Libration:
         regime,
         time_yr,
         unwrapped,
+        filter_yr,
         stretches_yr=[(float(time_yr[start]), float(time_yr[stop - 1])) for start, stop in edges],
         fraction=float(covered.mean()),
         centre_deg=float((low + high) / 2 % 360),

@@ -18,6 +18,7 @@ from vclass.models.metrics import Scores, calibration_error
 from vclass.models.onnx_model import OnnxModel, mean_by_owner, with_card
 from vclass.progress import Progress
 from vclass.project.store import Store
+from vclass.resonance.augmentation import ignores_centre
 from vclass.training.examples import HOLD_OUT, TRAIN, VALIDATE, Encoded, Examples, Source, Streamed, split_by_object
 from vclass.training.export import export
 from vclass.training.fitting import batches, fit
@@ -51,7 +52,7 @@ def run(job: Job, folder: Path, progress: Progress, on_epoch: Callable[[dict[str
         memory[0] = max(memory[0], psutil.Process().memory_info().rss)
         progress.report(stage, done, total)
 
-    any_centre = job.task.name == "resonance"
+    any_centre = ignores_centre(job.task.name)
     fitted = fit(network, examples, train, validate, settings, any_centre, replace(progress, report=report), on_epoch)
 
     progress.report("Exporting", 0, 1)

@@ -36,7 +36,7 @@ DEFAULT_SHARE = 0.2
 
 @dataclass(frozen=True)
 class _Answers:
-    numbers: list[int]
+    places: list[Any]
     true: list[str]
     predicted: list[str | None]
     rule: list[str | None]
@@ -84,10 +84,10 @@ def evaluate_recipe(
     )
 
 
-def _answer(model: Model, task: Task, numbers: list[int], true: list[str], items: Sequence[Any]) -> _Answers:
+def _answer(model: Model, task: Task, places: list[Any], true: list[str], items: Sequence[Any]) -> _Answers:
     judgements = judge(model, task, items)
     statistics = paper_statistics(items) if items and "light_curve" in task.kinds else {}
-    return _Answers(numbers, true, [j.verdict.predicted for j in judgements], [j.rule for j in judgements], statistics)
+    return _Answers(places, true, [j.verdict.predicted for j in judgements], [j.rule for j in judgements], statistics)
 
 
 def _answer_stored(shared: tuple[Model, Task], chunk: tuple[Array, list[Payload], list[str]]) -> _Answers:
@@ -99,7 +99,12 @@ def _answer_stored(shared: tuple[Model, Task], chunk: tuple[Array, list[Payload]
 
 def _answer_synthetic(shared: tuple[Model, Task], chunk: tuple[SyntheticSet, list[int]]) -> _Answers:
     samples = chunk[0].samples(chunk[1])
-    return _answer(*shared, chunk[1], [sample.label for sample in samples], [sample.data for sample in samples])
+    return _answer(
+        *shared,
+        [(chunk[0], number) for number in chunk[1]],
+        [sample.label for sample in samples],
+        [sample.data for sample in samples],
+    )
 
 
 def _gather(
@@ -115,7 +120,7 @@ def _gather(
     )
     return Evaluation(
         model.name,
-        np.concatenate([part.numbers for part in parts]),
+        [place for part in parts for place in part.places],
         np.array(true, object),
         np.array(predicted, object),
         Scores.of(task.class_names, true, predicted),

@@ -3,13 +3,15 @@
 import hashlib
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from vclass.formats.image import angle_axis
 from vclass.formats.options import ReadOptions
+from vclass.items import AngleImage
 from vclass.progress import SILENT, Progress
 from vclass.project.item_table import Entry
-from vclass.project.payload import Link
+from vclass.project.payload import Link, pack
 from vclass.project.store import Store
 from vclass.workflows.parallel import map_chunks
 from vclass.workflows.reading import Failure, Paths, file_chunks, file_size, list_files, read_files
@@ -49,7 +51,11 @@ def import_files(
     if link is None:
         link = sum(map(file_size, files)) > LINKED_ABOVE_BYTES
     report = ImportReport(linked=link and not options.join, failures=failures)
-    fresh = [file for file in files if options.join or not store.items.was_imported(_fingerprint(file, options))]
+    fresh = [
+        file
+        for file in files
+        if options.join or options.angle_range or not store.items.was_imported(_fingerprint(file, options))
+    ]
     report.skipped_files = len(files) - len(fresh)
 
     done = 0
@@ -57,13 +63,31 @@ def import_files(
     shared = (options, store.task.kinds, store.path.parent if report.linked else None)
     for count, entries, fingerprints, failed in map_chunks(_read_entries, shared, file_chunks(fresh, options)):
         with store.database.writing():
-            added = store.items.add(entries)[1]
+            before = len(store.items)
+            rows, added = store.items.add(entries)
+            if options.angle_range:  # the same picture is the same item, so a new answer corrects the old one
+                set_angle_range(store, [row for row in rows if row <= before], options.angle_range)
             store.items.mark_imported(fingerprints)
         report.added += added
         report.known += len(entries) - added
         report.failures += failed
         progress.update("Importing", done := done + count, len(fresh))
     return report
+
+
+def set_angle_range(store: Store, rows: Sequence[int], angle_range: str, progress: Progress = SILENT) -> None:
+    """Say how the angle axis of these images runs. Their predictions are dropped, and their labels stay."""
+    bottom_deg, note = angle_axis(angle_range)
+    for chunk in progress.chunks("Changing the angle axis", rows, 200):
+        with store.database.writing():
+            changed = []
+            for row in chunk:
+                item = store.items.load(row)
+                if isinstance(item.data, AngleImage) and item.data.bottom_deg != bottom_deg:
+                    store.items.copy_in({row: pack(replace(item.data, bottom_deg=bottom_deg))})
+                    store.items.set_reading(row, [*item.reading[:1], note])
+                    changed.append(row)
+            store.models.forget(changed)
 
 
 def _fingerprint(file: str, options: ReadOptions) -> bytes:

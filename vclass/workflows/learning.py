@@ -63,6 +63,12 @@ def load_basis(store: Store, progress: Progress = SILENT) -> Basis:
     return Basis(model, stored, Features(values, known, model.card.classes))
 
 
+def ready_basis(store: Store) -> Basis | None:
+    """The basis if nothing has to be predicted for it, so that it can be loaded unasked."""
+    stored = store.models.named(base_model(store).name)
+    return load_basis(store) if stored and not len(store.models.unpredicted(stored)) else None
+
+
 def examples(store: Store, features: Features) -> tuple[Array, Array]:
     """Rows and class positions. Labels accepted in bulk would only teach the model its own answers."""
     names = store.task.class_names
@@ -80,11 +86,13 @@ def learn(store: Store, basis: Basis) -> Learner | None:
     return fit_learner(basis.features, store.task.class_names, rows, labels) if can_learn(labels) else None
 
 
-def keep_learner(store: Store, basis: Basis, learner: Learner, progress: Progress = SILENT) -> OnnxModel:
+def keep_learner(store: Store, basis: Basis, progress: Progress = SILENT) -> OnnxModel:
     """Store the learner as a model and put it in use. Its predictions come from the features at hand."""
     from vclass.models.learnt_graph import with_linear_head
 
-    base = basis.model.card
+    learner, base = learn(store, basis), basis.model.card
+    if learner is None:
+        raise UsageError("Learning needs a few labels of at least two classes.")
     card = Card(
         store.task.name,
         learner.classes,

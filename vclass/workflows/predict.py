@@ -111,3 +111,10 @@ def save_model(model: Model, path: Path) -> None:
         raise UsageError("The rule is code, not a file.")
     with written_whole(path) as draft:
         draft.write_bytes(model.content)
+
+
+def model_names(store: Store) -> list[str]:
+    """The models at hand that fit the project's task, the newest first."""
+    task = store.task
+    stored = [model.name for model in reversed(store.models.all()) if model.has_file]
+    return [*stored, *([task.default_model, "rule"] if task.default_model else [])]

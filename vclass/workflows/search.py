@@ -11,7 +11,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from vclass.columns_of_text import cell_text
+from vclass.columns_of_text import record_rows
 from vclass.errors import Cancelled, UsageError, VclassError
 from vclass.files import written_whole
 from vclass.formats.writers import write_table
@@ -28,8 +28,14 @@ STATE, BEST, TABLE, FIGURES = "runs.json", "best.onnx", "results.csv", "results.
 _METRICS = ("accuracy", "f_beta", "n", "seconds", "peak_memory_mb", "weights", "best_epoch")
 
 
-def grid_variants(choices: Mapping[str, Sequence[Any]]) -> Variants:
-    """Every combination, by name."""
+def grid_variants(lines: Sequence[str]) -> Variants:
+    """Every combination, by name, of lines such as `learning_rate = 0.001, 0.003`."""
+    choices = {}
+    for line in filter(str.strip, lines):
+        key, _, values = line.partition("=")
+        choices[key.strip()] = [value.strip() for value in values.split(",") if value.strip()]
+    if not choices or not all(choices.values()):
+        raise UsageError("A search needs settings with their values, such as learning_rate=0.001,0.003.")
     combinations = [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
     return {" ".join(f"{key}={value}" for key, value in values.items()): values for values in combinations}
 
@@ -65,13 +71,10 @@ class SeriesResult:
 
     def rows(self) -> list[list[str]]:
         """The table for reading, with a header."""
-        return [
-            list(self.types),
-            *(
-                [cell_text(round(run[n], 3) if isinstance(run.get(n), float) else run.get(n)) for n in self.types]
-                for run in self.runs
-            ),
-        ]
+        rounded = (
+            {key: round(cell, 3) if isinstance(cell, float) else cell for key, cell in run.items()} for run in self.runs
+        )
+        return record_rows(self.types, rounded)
 
 
 def run_series(
@@ -106,6 +109,11 @@ def run_series(
         on_run(result)
     _draw(result)
     return result
+
+
+def series_name(jobs: Mapping[str, Job]) -> str:
+    """Equal for series with the same data and settings."""
+    return hashlib.sha256("".join(map(_fingerprint, jobs.values())).encode()).hexdigest()[:6]
 
 
 def _earlier_runs(folder: Path) -> list[dict[str, Any]]:

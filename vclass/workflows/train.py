@@ -48,7 +48,7 @@ def plan_training(
         raise ParameterError({name: f"no such setting (there are {', '.join(sorted(own))})" for name in parameters})
     defaults = dict(recipes[0].training) if recipes else {}
     if start:
-        defaults = _continued(start, chosen)
+        defaults = continued_settings(start, chosen)
         check_fit(start.name, start.card, tasks[0])
     elif chosen.get("arch", defaults.get("arch")) != defaults.get("arch"):
         defaults = {}  # the recipe's settings were meant for another network
@@ -58,7 +58,7 @@ def plan_training(
     return Job(tasks[0], settings_for(tasks[0], chosen), changed, tuple(projects), start and start.content, description)
 
 
-def _continued(start: Model, chosen: Mapping[str, Any]) -> dict[str, Any]:
+def continued_settings(start: Model, chosen: Mapping[str, Any]) -> dict[str, Any]:
     if not (isinstance(start, OnnxModel) and start.has_weights):
         raise UsageError(f"The model {start.name} does not carry its weights, so training cannot continue from it.")
     shape = {name: start.card.training[name] for name in SHAPE_SETTINGS}

@@ -1,0 +1,131 @@
+"""Inspecting a resonant argument: a series, or somebody's plot of one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QLabel, QStackedWidget
+
+from vclass.figures.colours import GREEN, VERMILION
+from vclass.figures.thumbnails import padded_range
+from vclass.gui.figure_view import Fitted
+from vclass.gui.plots import Bands, Dots, Picture, Plots, Trace, argb_image, ink_colour, ink_image, relabel
+from vclass.gui.widgets import button, choice, column, holding, row, text_label
+from vclass.items import AngleImage, AngleSeries, Array, Item
+from vclass.resonance.images import angle_image
+from vclass.resonance.libration import Libration, angle_periodogram, measure_libration
+
+RANGES = {"0…360°": 0.0, "−180…180°": -180.0}
+_MODEL_AXES = ("What the model sees: share of the span", "Angle (°)")
+
+
+@dataclass(frozen=True, eq=False)
+class AngleViews:
+    data: AngleSeries | AngleImage
+    ink: Array
+    libration: Libration | None = None
+    periodogram: tuple[Array, Array] | None = None
+
+    @classmethod
+    def of(cls, data: AngleSeries | AngleImage) -> "AngleViews":
+        if isinstance(data, AngleImage):
+            return cls(data, angle_image(data))
+        return cls(data, angle_image(data), measure_libration(data), angle_periodogram(data))
+
+
+class AngleView(QStackedWidget):
+    axis_stated = Signal(str, bool)
+    """How an image's angle axis runs, and whether that holds for all the listed ones."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.views: AngleViews | None = None
+        self.plots = plots = Plots()
+        self._angle, self._seen = plots.add(0, 0, "Time (yr)", "Angle (°)"), plots.add(0, 1, *_MODEL_AXES)
+        self._unwrapped = plots.add(1, 0, "Time (yr)", "Unwrapped angle (°)")
+        self._periods = plots.add(1, 1, "Period (yr)", "Amplitude (°)")
+        self._periods.getAxis("bottom").setLogMode(True)
+        plots.ci.layout.setColumnStretchFactor(0, 3)
+        plots.ci.layout.setColumnStretchFactor(1, 2)
+        self.shading = [Bands(plot, GREEN, 0.18) for plot in (self._angle, self._unwrapped)]
+        self._points, self._filtered = Dots(self._angle), Dots(self._angle, VERMILION)
+        self._path, self._spectrum, self._series_ink = Trace(self._unwrapped), Trace(self._periods), Picture(self._seen)
+        self.range = choice(list(RANGES), lambda: self.show_item(None, self.views))
+        legend = QLabel(
+            f"<small><span style='color:{GREEN}'>▮ librating</span> &nbsp; <span style='color:{VERMILION}'>● low-passed, where needed</span></small>"
+        )
+        self.addWidget(holding(column(plots, row(legend, None, text_label("Show"), self.range), grow=plots)))
+
+        self.original, self._image_plots = Fitted(), Plots()
+        self._image_seen = self._image_plots.add(0, 0, *_MODEL_AXES)
+        self._image_ink = Picture(self._image_seen)
+        self.axis = choice(
+            list(RANGES), lambda: self._state_axis(False), "An image cannot tell; it swaps aligned and antialigned"
+        )
+        self.axis_for_all = button("Same for all listed", lambda: self._state_axis(True))
+        pair = row(self.original, self._image_plots)
+        pair.setStretch(0, 1)
+        pair.setStretch(1, 1)
+        self.addWidget(
+            holding(
+                column(
+                    pair, row(text_label("This plot's angle axis runs"), self.axis, self.axis_for_all, None), grow=pair
+                )
+            )
+        )
+        for plot in (self._angle, self._seen, self._image_seen):
+            plot.getAxis("left").setTickSpacing(levels=[(90, 0)])
+
+    def _state_axis(self, for_all: bool) -> None:
+        self.axis_stated.emit("-180..180" if RANGES[self.axis.currentText()] else "0..360", for_all)
+
+    def show_item(self, item: Item | None, views: AngleViews | None) -> None:
+        self.views = views
+        if views is None:
+            self.original.show_image(QImage())
+            for marks in (
+                *self.shading,
+                self._points,
+                self._filtered,
+                self._path,
+                self._spectrum,
+                self._series_ink,
+                self._image_ink,
+            ):
+                marks.set(np.zeros(0), np.zeros(0))
+            return
+        is_image = isinstance(views.data, AngleImage)
+        self.setCurrentIndex(int(is_image))
+        (self._image_ink if is_image else self._series_ink).set_image(
+            ink_image(views.ink, ink_colour()), (0, 1), (0, 360)
+        )
+        (self._image_plots if is_image else self.plots).frame(
+            self._image_seen if is_image else self._seen, (0, 1), (0, 360)
+        )
+        if isinstance(views.data, AngleImage):
+            rgb = np.atleast_3d(views.data.pixels).astype(np.uint32)
+            self.original.show_image(
+                argb_image(0xFF000000 | rgb[..., 0] << 16 | rgb[..., rgb.shape[2] // 2] << 8 | rgb[..., -1])
+            )
+            self.axis.setCurrentIndex(int(views.data.bottom_deg != 0))
+        elif views.libration and views.periodogram:
+            self._show_series(views.data, views.libration, *views.periodogram)
+
+    def _show_series(self, series: AngleSeries, found: Libration, periods_yr: Array, amplitudes_deg: Array) -> None:
+        span = float(np.ptp(series.time_yr))
+        unit, scale = ("Myr", 1e6) if span > 2e6 else ("kyr", 1e3) if span > 2e3 else ("yr", 1)
+        bottom, times = RANGES[self.range.currentText()], (series.time_yr[0] / scale, series.time_yr[-1] / scale)
+        self._points.set(series.time_yr / scale, (series.angle_deg - bottom) % 360 + bottom)
+        filtered = slice(None if found.filter_yr else 0)
+        self._filtered.set(found.time_yr[filtered] / scale, (found.unwrapped_deg[filtered] - bottom) % 360 + bottom)
+        self._path.set(found.time_yr / scale, found.unwrapped_deg)
+        for shading in self.shading:
+            shading.set_ranges([(start / scale, stop / scale) for start, stop in found.stretches_yr])
+        log_periods = np.log10(periods_yr[::-1] / scale)
+        self._spectrum.set(log_periods, amplitudes_deg[::-1])
+        self.plots.frame(self._angle, times, (bottom, bottom + 360))
+        self.plots.frame(self._unwrapped, times, padded_range(found.unwrapped_deg))
+        self.plots.frame(self._periods, (log_periods[0], log_periods[-1]), (0, 1.1 * float(amplitudes_deg.max()) or 1))
+        for plot, name in ((self._angle, "Time"), (self._unwrapped, "Time"), (self._periods, "Period")):
+            relabel(plot, "bottom", f"{name} ({unit})")

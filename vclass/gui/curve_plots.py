@@ -1,0 +1,203 @@
+"""The four plots of a light curve."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+
+from vclass.figures.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION
+from vclass.figures.thumbnails import highest_in_bins, padded_range
+from vclass.gui.plots import Bands, Dots, Marks, Picture, Plots, Trace, argb_image, relabel
+from vclass.items import DAY_S, Array, LightCurve
+from vclass.parameters import Range
+from vclass.photometry.peaks import search_peaks
+from vclass.photometry.periodogram import DETECTION_FAP, Periodogram
+from vclass.photometry.sliding import SlidingFT, fold, sliding_ft
+from vclass.photometry.visits import time_without_gaps
+
+CYCLES_PER_DAY = DAY_S * 1e-6
+UNITS = {"µHz": "Frequency (µHz)", "cycles/day": "Frequency (cycles/day)", "period": "Period (s)"}
+MOST_FOLDED = 25_000
+LEGEND = (
+    f"<span style='color:{VERMILION}'>╌ detection ({DETECTION_FAP:.1%} false alarms)</span> &nbsp; "
+    f"<span style='color:{SKY}'>━ mean noise</span> &nbsp; <span style='color:{ORANGE}'>▮ artefacts</span> &nbsp; "
+    f"<span style='color:{PURPLE}'>│ Nyquist</span> &nbsp; <span style='color:{GREEN}'>│ folded peak</span> &nbsp; "
+    f"<span style='color:{GREY}'>▮ outside the band</span>"
+)
+
+
+def in_unit(frequency_uhz: float, unit: str) -> float:
+    return 1e6 / frequency_uhz if unit == "period" else frequency_uhz * (CYCLES_PER_DAY if unit == "cycles/day" else 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Folded:
+    frequency_uhz: float
+    phase: Array
+    flux_ppt: Array
+    means_ppt: Array
+
+    @classmethod
+    def of(cls, curve: LightCurve, frequency_uhz: float) -> "Folded":
+        phase, flux, means = fold(curve, frequency_uhz, clip=False)
+        shown = np.random.default_rng(0).permutation(len(phase))[:MOST_FOLDED]
+        return cls(frequency_uhz, np.r_[phase[shown], phase[shown] + 1], np.tile(flux[shown], 2), np.tile(means, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class CurveViews:
+    """All that the plots need, worked out off the GUI thread."""
+
+    curve: LightCurve
+    time: Array
+    unit_s: float
+    flux_range: Range
+    found: Periodogram
+    sliding: SlidingFT
+    folded: Folded
+
+    @classmethod
+    def of(cls, curve: LightCurve) -> "CurveViews":
+        search, time_s = search_peaks(curve), time_without_gaps(curve)
+        unit_s = DAY_S if time_s[-1] > 3 * DAY_S else 3600.0
+        views = (search.periodogram, sliding_ft(curve), Folded.of(curve, search.fold_uhz))
+        return cls(curve, time_s / unit_s, unit_s, padded_range(curve.flux_ppt, 0.1), *views)
+
+
+class FrequencyAxis(pg.AxisItem):
+    """The data stay in µHz, whatever the ticks say."""
+
+    unit = "µHz"
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        if self.unit != "period" or high <= 0:
+            scale = in_unit(1, self.unit) if self.unit != "period" else 1
+            return [
+                (step, [v / scale for v in values])
+                for step, values in super().tickValues(low * scale, high * scale, size)
+            ]
+        count = max(int(size / 70), 2)
+        periods = 1e6 / np.linspace(max(low, high / count / 2), high, count + 1)
+        digits = 2 + int(max(np.log10(high / (high - low)), 0) + 0.7)
+        return [(1, [f for period in periods if low <= (f := 1e6 / float(f"{period:.{digits}g}")) <= high])]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [f"{in_unit(value, self.unit):.8g}" if value > 0 or self.unit != "period" else "" for value in values]
+
+
+class CurvePlots(Plots):
+    peak_clicked = Signal(float, float, bool)
+    """The frequency and reach of a click on the spectrum in µHz, and whether Shift was held."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._axes = [FrequencyAxis("bottom"), FrequencyAxis("left")]
+        self.curve_plot = self.add(0, 0, "Time (h)", "Flux (ppt)")
+        self.fold_plot = self.add(0, 1, "Phase", "Flux (ppt)")
+        self.spectrum_plot = self.add(1, 0, UNITS["µHz"], "Amplitude (ppt)", axisItems={"bottom": self._axes[0]})
+        self.sliding_plot = self.add(1, 1, "Sliding FT: time (h)", UNITS["µHz"], axisItems={"left": self._axes[1]})
+        self.ci.layout.setColumnStretchFactor(0, 2)
+        self.ci.layout.setColumnStretchFactor(1, 1)
+        self._gaps, self._points = Bands(self.curve_plot, GREY, 0.25), Dots(self.curve_plot)
+        self._fold_points, self._fold_means = Dots(self.fold_plot, GREY), Trace(self.fold_plot, BLUE, 2.5)
+        self._outside, self._artefacts = Bands(self.spectrum_plot, GREY, 0.18), Bands(self.spectrum_plot, ORANGE, 0.4)
+        self._nyquist, self._chosen = Bands(self.spectrum_plot, PURPLE, 1), Bands(self.spectrum_plot, GREEN, 0.9)
+        self._amplitudes = Trace(self.spectrum_plot, filled=True)
+        self._noise, self._line = (
+            Trace(self.spectrum_plot, SKY, 1.5),
+            Trace(self.spectrum_plot, VERMILION, 1.5, dashed=True),
+        )
+        self._sliding, self._window = Picture(self.sliding_plot), Trace(self.sliding_plot, filled=True)
+        self._shades = np.append(
+            pg.colormap.get("viridis").getLookupTable(alpha=True)[:, [2, 1, 0, 3]].copy().view("<u4"), 0
+        )
+        self._unit = "µHz"
+        self.scene().sigMouseClicked.connect(self._clicked)
+
+    def clear_marks(self) -> None:
+        for marks in vars(self).values():
+            if isinstance(marks, Marks):
+                marks.set(np.zeros(0), np.zeros(0))
+
+    def show_views(self, views: CurveViews) -> None:
+        curve, starts = views.curve, views.curve.visit_starts[1:]
+        self._points.set(views.time, curve.flux_ppt)
+        self._gaps.set(views.time[starts - 1], views.time[starts])
+        self.frame(self.curve_plot, (-0.01 * views.time[-1], 1.01 * views.time[-1]), views.flux_range)
+        relabel(
+            self.curve_plot,
+            "bottom",
+            f"Time{', gaps between visits folded away' * bool(len(starts))} ({_time_unit(views)})",
+        )
+        self.show_spectrum(views.found, frame=True)
+        self.show_fold(views.folded, views.flux_range)
+        self.show_sliding(views)
+
+    def show_spectrum(self, found: Periodogram, frame: bool) -> None:
+        frequency, (low, high) = found.frequency_uhz, found.band_uhz
+        self._amplitudes.set(frequency, found.amplitude_ppt)
+        nodes = (
+            np.unique(np.r_[np.geomspace(1, len(frequency), 100), np.linspace(1, len(frequency), 200)].astype(int)) - 1
+        )
+        noise = found.noise_ppt[nodes]
+        self._noise.set(frequency[nodes], noise * found.mean_noise_ppt[0] / found.noise_ppt[0])
+        self._line.set(frequency[nodes], noise * np.sqrt(found.detection_power))
+        self._outside.set_ranges([(-high, low), (high, 100 * high)])
+        self._artefacts.set_ranges([(a.low_uhz, a.high_uhz) for a in found.artefacts if a.high_uhz > low])
+        self._nyquist.set_ranges([(found.nyquist_uhz, found.nyquist_uhz)])
+        if frame:
+            band = slice(*np.searchsorted(frequency, found.band_uhz)) if found.in_band.any() else slice(None)
+            line = float(np.median(noise)) * np.sqrt(found.detection_power)
+            top = max(float(highest_in_bins(found.amplitude_ppt[band], 1)[0]), line, 1e-6)
+            self.frame(self.spectrum_plot, (low if low > 0.25 * high else 0, 1.02 * high), (0, 1.15 * top))
+
+    def show_fold(self, folded: Folded, flux_range: Range) -> None:
+        self._fold_points.set(folded.phase, folded.flux_ppt)
+        self._fold_means.set((np.arange(len(folded.means_ppt)) + 0.5) * 2 / len(folded.means_ppt), folded.means_ppt)
+        self._chosen.set_ranges([(folded.frequency_uhz, folded.frequency_uhz)])
+        self.frame(self.fold_plot, (0, 2), flux_range)
+        unit = {"period": "s", "cycles/day": "c/d"}.get(self._unit, self._unit)
+        relabel(self.fold_plot, "bottom", f"Phase at {in_unit(folded.frequency_uhz, self._unit):.6g} {unit}")
+
+    def show_sliding(self, views: CurveViews) -> None:
+        sliding = views.sliding
+        # Halving the rows by their highest keeps narrow peaks from falling between pixels.
+        amplitudes = np.maximum(sliding.amplitude_ppt[:, ::2], sliding.amplitude_ppt[:, 1::2]).T[::-1]
+        levels = np.nan_to_num((amplitudes / sliding.ceiling_ppt).clip(0, 1) * (len(self._shades) - 2), nan=-1)
+        ranges = (0, sliding.span_s / views.unit_s), (0, sliding.top_uhz)
+        self._sliding.set_image(argb_image(self._shades[levels.astype(int)].astype(np.uint32)), *ranges)
+        self._window.set(np.zeros(0), np.zeros(0))
+        self._label_last_plot(f"Sliding FT: time ({_time_unit(views)})", self._unit, UNITS[self._unit])
+        self.frame(self.sliding_plot, *ranges)
+
+    def show_window(self, offsets_uhz: Array, amplitudes: Array) -> None:
+        self._sliding.set_image(None)
+        self._window.set(offsets_uhz, amplitudes)
+        self._label_last_plot("Spectral window: offset (µHz)", "µHz", "Relative amplitude")
+        self.frame(self.sliding_plot, (offsets_uhz[0], offsets_uhz[-1]), (0, 1.05))
+
+    def _label_last_plot(self, x_label: str, unit: str, y_label: str) -> None:
+        self._axes[1].unit, self._axes[1].picture = unit, None
+        relabel(self.sliding_plot, "bottom", x_label)
+        relabel(self.sliding_plot, "left", y_label)
+
+    def set_unit(self, unit: str) -> None:
+        self._unit = self._axes[0].unit = unit
+        self._axes[0].picture = None
+        relabel(self.spectrum_plot, "bottom", UNITS[unit])
+
+    def _clicked(self, event: Any) -> None:
+        view = self.spectrum_plot.getViewBox()
+        if (
+            event.button() == Qt.MouseButton.LeftButton
+            and not event.double()
+            and view.sceneBoundingRect().contains(event.scenePos())
+        ):
+            shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self.peak_clicked.emit(view.mapSceneToView(event.scenePos()).x(), 6 * view.viewPixelSize()[0], shift)
+
+
+def _time_unit(views: CurveViews) -> str:
+    return "d" if views.unit_s == DAY_S else "h"

@@ -1,0 +1,210 @@
+"""The menus. Those that need a project are filled when one opens."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
+from PySide6.QtWidgets import QInputDialog, QMenu
+
+from vclass import __version__
+from vclass.errors import VclassError
+from vclass.gui import dialogs
+from vclass.gui.export_dialog import ExportDialog
+from vclass.gui.widgets import PROJECTS, ask_for_folder, ask_to_open, no_mnemonic, settings, show_text
+from vclass.workflows import trust
+from vclass.workflows.archives import archive_links
+from vclass.workflows.queues import QUEUES
+
+if TYPE_CHECKING:
+    from vclass.gui.main_window import MainWindow
+    from vclass.gui.workspace import Workspace
+
+Key = QKeySequence.StandardKey
+AUDIT_SIZE = 100
+
+
+def add(menu: QMenu, text: str, action: Callable[[], object], key: str | Key = "") -> QAction:
+    made = menu.addAction(text)
+    made.setShortcuts(QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)])
+    made.triggered.connect(lambda: action())
+    return made
+
+
+def fill_menus(window: "MainWindow") -> None:
+    bar, workspace = window.menuBar(), window.workspace
+    for old in bar.findChildren(QMenu):
+        old.deleteLater()
+    bar.clear()
+    file = bar.addMenu("&File")
+    add(file, "New project…", window.new_project, Key.New)
+    add(file, "Open project…", window.ask_for_project, Key.Open)
+    add(file, "Import files…", window.ask_for_files, "Ctrl+I")
+    add(file, "Import a folder…", window.ask_for_folder, "Ctrl+Shift+I")
+    if workspace:
+        _file_menu(file, window, workspace)
+        _edit_menu(bar.addMenu("&Edit"), workspace)
+        _item_menu(bar.addMenu("&Item"), workspace)
+        _review_menu(bar.addMenu("&Review"), workspace)
+        models = bar.addMenu("&Models")
+        for name, key in (("Generate", "Ctrl+G"), ("Train", "Ctrl+T")):
+            add(models, f"{name}…", partial(window.show_dock, name), key)
+        add(models, "Predict the remaining items", workspace.work.predict)
+    file.addSeparator()
+    add(file, "Quit", window.close, "Ctrl+Q")
+    help = bar.addMenu("&Help")
+    add(help, "Keys", partial(dialogs.show_keys, window), "?")
+    add(help, "Manual", partial(dialogs.show_manual, window), Key.HelpContents)
+    help.addAction(f"vclass {__version__}").setEnabled(False)
+
+
+def _file_menu(menu: QMenu, window: "MainWindow", workspace: "Workspace") -> None:
+    work, session = workspace.work, workspace.session
+    add(menu, "Import labels…", lambda: (path := ask_to_open(window, "A table of labels")) and work.import_labels(path))
+    add(
+        menu,
+        "Merge another copy…",
+        lambda: (path := ask_to_open(window, "The copy to merge", PROJECTS)) and work.merge(path),
+    )
+    menu.addSeparator()
+    add(menu, "Export…", lambda: ExportDialog(window, session, workspace.grid.grid.view).open(), "Ctrl+E")
+    samp = menu.addMenu("Send to TOPCAT or Aladin")
+    add(samp, "The listed items", lambda: work.send_by_samp(session.order))
+    add(samp, "The selection", lambda: work.send_by_samp(np.array(session.chosen_rows, int)))
+    leave = add(samp, "Disconnect", work.disconnect_samp)
+    samp.aboutToShow.connect(lambda: leave.setEnabled(work.samp is not None))
+    linked = menu.addMenu("Linked files")
+    add(linked, "Copy the listed items in", work.pack)
+    add(
+        linked,
+        "Find moved files…",
+        lambda: (folder := ask_for_folder(window, "Where the files are now")) and work.relink(folder),
+    )
+    menu.addSeparator()
+    add(menu, "Close project", window.close_project, Key.Close)
+
+
+def _edit_menu(menu: QMenu, workspace: "Workspace") -> None:
+    session = workspace.session
+    steps = {
+        False: add(menu, "Undo", partial(session.revert, False), Key.Undo),
+        True: add(menu, "Redo", partial(session.revert, True), Key.Redo),
+    }
+    steps[True].setShortcuts(
+        list(
+            {
+                key.toString(): key
+                for key in (*steps[True].shortcuts(), QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y"))
+            }.values()
+        )
+    )
+
+    def name_steps() -> None:
+        for redo, action in steps.items():
+            step = session.store.labels.next_step(redo)
+            action.setText(
+                f"{'Redo' if redo else 'Undo'} {no_mnemonic(step[1]) if step and not session.project.blind else ''}"
+            )
+
+    def sign() -> None:
+        name, agreed = QInputDialog.getText(
+            workspace, "Labeller", "Your labels are signed with", text=session.project.labeller
+        )
+        if agreed and name.strip():
+            session.project.labeller = name.strip()
+            settings().setValue("labeller", name.strip())
+            session.reload()
+
+    menu.aboutToShow.connect(name_steps)
+    add(
+        menu, "Select all listed", lambda: session.go_to(session.position, np.arange(len(session.order))), Key.SelectAll
+    )
+    menu.addSeparator()
+    add(menu, "Classes…", lambda: dialogs.ClassesDialog(workspace, session).open())
+    add(menu, "Your name…", sign)
+
+
+def _item_menu(menu: QMenu, workspace: "Workspace") -> None:
+    session = workspace.session
+
+    def look_up(archive: str) -> None:
+        if session.row:
+            QDesktopServices.openUrl(QUrl(archive_links(session.store.items.load(session.row))[archive]))
+
+    curves = "light_curve" in session.columns.task.kinds
+    for archive in ("SIMBAD", "MAST") if curves else ("JPL",):
+        add(menu, f"Look up in {archive}", partial(look_up, archive))
+    if curves:
+        menu.addSeparator()
+        telling = [
+            add(menu, "Classify each visit", partial(dialogs.show_visits, workspace, session)),
+            add(menu, "Inject and recover…", lambda: dialogs.InjectDialog(workspace, session).open()),
+        ]
+        menu.aboutToShow.connect(lambda: [action.setEnabled(not session.project.blind) for action in telling])
+
+
+def _review_menu(menu: QMenu, workspace: "Workspace") -> None:
+    session, reviewer = workspace.session, workspace.reviewer
+
+    def fill_queues() -> None:
+        queues.clear()
+        for name, queue in QUEUES.items():
+            if name == "likely":
+                classes = session.columns.task.class_names
+                actions = [
+                    add(queues, f"{queue.title} {c}", partial(reviewer.start_queue, name, n, c))
+                    for n, c in enumerate(classes)
+                ]
+            elif name != "audit":
+                actions = [add(queues, queue.title, partial(reviewer.start_queue, name, session.row or 0))]
+            for action in actions:
+                action.setEnabled(session.row is not None and (queue.when_blind or not session.project.blind))
+
+    def audit() -> None:
+        result = trust.audit_result(session.store)
+        if result is None or result.checked == result.drawn:
+            size, agreed = QInputDialog.getInt(
+                workspace, "Audit", "Items to draw from those accepted in bulk", AUDIT_SIZE, 1, 100_000
+            )
+            if not agreed:
+                return
+            try:
+                trust.start_audit(session.store, size)
+            except VclassError as error:
+                session.jobs.failed.emit(error)
+                return
+        reviewer.start_queue("audit")
+
+    def results() -> None:
+        lines = [
+            trust.audit_result(session.store) or "No audit has been made.",
+            *(trust.agreements(session.store) or ["No item has two independent labels."]),
+        ]
+        show_text(
+            workspace, "Audit and agreement", "File > Export writes these into the report.", list(map(str, lines))
+        )
+
+    def toggle_blind() -> None:
+        session.set_blind(blind.isChecked())
+        workspace.items.filter.clear()
+        session.arrange("", (None, False))  # the old order could give the hidden columns away
+
+    def refresh() -> None:
+        fill_queues()
+        blind.setChecked(session.project.blind)
+        blind.setEnabled(reviewer.queue != "audit")
+        for action in sighted:
+            action.setEnabled(not session.project.blind)
+
+    queues = menu.addMenu("Queue")
+    sighted = [add(menu, "Use what the labels taught", reviewer.keep)]
+    menu.addSeparator()
+    sighted.append(add(menu, "Accept in bulk…", lambda: dialogs.AcceptDialog(workspace, session).open()))
+    add(menu, "Audit…", audit)
+    menu.addSeparator()
+    blind = add(menu, "Label blind", toggle_blind)
+    blind.setCheckable(True)
+    add(menu, "Audit and agreement", results)
+    menu.aboutToShow.connect(refresh)
