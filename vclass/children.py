@@ -7,13 +7,22 @@ from typing import IO
 
 import psutil
 
+TUNING = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "TF_CPP_MIN_LOG_LEVEL": "2",
+    # glibc would hand every large array back to the system, and fault it in again for the next batch.
+    "MALLOC_MMAP_MAX_": "0",
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_TRIM_THRESHOLD_": str(2**32),
+}
+
 
 def start_module(module: str, arguments: list[str], log: IO[bytes] | int, niceness: int) -> "subprocess.Popen[bytes]":
     """`multiprocessing` would run the user's script again, and in an installed app open a second window.
 
     There `sys.executable` is the launcher, which takes its module from the environment.
     """
-    environment = {"OPENBLAS_NUM_THREADS": "1", "TF_CPP_MIN_LOG_LEVEL": "2", **os.environ}
+    environment = {**TUNING, **os.environ}
     environment |= {"BRIEFCASE_MAIN_MODULE": module, "KERAS_BACKEND": "tensorflow"}
     # In a session of its own the child misses Ctrl-C, and is stopped in good order instead.
     child = subprocess.Popen(

@@ -63,7 +63,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, list[str]]:
                 _add_reading_options(sub)
             else:
                 flags, details = _SHARED[key.rstrip("!")]
-                sub.add_argument(*flags, **details | ({"required": True} if key.endswith("!") else {}))
+                sub.add_argument(*flags, **details).required |= key.endswith("!")
         if output:
             sub.add_argument("-o", "--output", type=Path, required=not output.endswith("?"), metavar=output.rstrip("?"))
         return sub

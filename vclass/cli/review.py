@@ -24,10 +24,9 @@ def accept(args: Namespace, progress: Progress) -> None:
 def audit(args: Namespace, progress: Progress) -> None:
     with Store(args.project) as store:
         if args.n is not None:
-            say(
-                f"Drew {trust.start_audit(store, args.n, args.seed):,} items. Label them in the window, under Review > Audit."
-            )
-        print(trust.audit_result(store) or "No audit has been drawn.")
+            drawn = trust.start_audit(store, args.n, args.seed)
+            say(f"Drew {drawn:,} items. Label them in the window, under Review > Audit.")
+        print(trust.describe_audit(store))
 
 
 def merge(args: Namespace, progress: Progress) -> None:

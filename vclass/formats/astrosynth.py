@@ -40,7 +40,7 @@ def read(file: InputFile) -> list[Item]:
     if not np.array_equal(stars[0, :, time], stars[-1, :, time]):  # one star's visits, side by side
         stars = stars.reshape(1, -1, 2)
     class_file = file.path.with_name(file.path.name.replace("LightCurve_", "LightCurve_Class_"))
-    classes = _load(file.sibling(class_file)).ravel()[-len(stars) :] if class_file.exists() else []
+    classes = _load(file.sibling(class_file)).ravel()[-len(stars) :] if class_file.exists() else np.zeros(0)
     folder, dump = file.path.absolute().parent.name, file.name.stem.removeprefix("LightCurve_")
     items = []
     for n, star in enumerate(stars):

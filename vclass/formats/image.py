@@ -38,10 +38,10 @@ def read(file: InputFile) -> list[Item]:
     if min(size) < 16:
         raise ReadError(f"the image is too small to be a plot: {size[0]}×{size[1]} pixels")
     pixels = np.asarray(image.reduce(-(-max(size) // LARGEST_SIDE)))
+    if pixels.ndim == 3 and all(np.array_equal(pixels[..., 0], pixels[..., n]) for n in (1, 2)):
+        pixels = np.ascontiguousarray(pixels[..., 0])
     if (pixels == pixels[0, 0]).all():
         raise ReadError("the image is blank")
-    if (pixels == pixels[..., :1]).all():
-        pixels = np.ascontiguousarray(pixels[..., 0])
     bottom_deg, note = angle_axis(file.options.angle_range or facts.get("angle_range", ""))
     reading = [f"{size[0]}×{size[1]} pixels", note]
     numbered = re.fullmatch(r"fig_res_0*(\d+)", file.name.stem)
@@ -59,12 +59,14 @@ def angle_axis(stated: str) -> tuple[float, str]:
 
 
 def _opaque(image: Image.Image) -> Image.Image:
-    """RGB on a white page, or on a black one if all the ink is light."""
+    """Grey or RGB, on a white page, or on a black one if all the ink is light."""
     if image.mode.startswith("I"):
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if not image.has_transparency_data:
-        return image.convert("RGB")
+        return image if image.mode == "L" else image.convert("RGB")
     image = image.convert("RGBA")
+    if image.getchannel("A").getextrema() == (255, 255):
+        return image.convert("RGB")
     colours = np.asarray(image)
     solid = colours[..., 3] > 127
     light_ink = solid.any() and solid.mean() < 0.5 and colours[solid][:, :3].mean(axis=1).min() > 160

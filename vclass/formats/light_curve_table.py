@@ -115,10 +115,10 @@ def _find_values(file: InputFile, table: Table, layout: Layout) -> list[Layout]:
         raise ReadError("it has only one column; a light curve needs a time and a brightness")
     if len(table.columns) == 2:
         return [replace(layout, value=0 if (table.chosen(file.options.time_column) or table.find(*TIME_KEYS)) else 1)]
-    if not table.names and (len(table.columns) == 3 or _is_julian_date(table)):
-        # Time, value, error; but a first column that counts rows is no time.
-        if not np.array_equal(np.diff(table.numbers(0)), np.ones(len(table) - 1)):
-            return [replace(layout, value=1)]
+    # Time, value, error; but a first column that counts rows is no time.
+    counts_rows = np.array_equal(np.diff(table.numbers(0)), np.ones(len(table) - 1))
+    if not table.names and not counts_rows and (len(table.columns) == 3 or _is_julian_date(table)):
+        return [replace(layout, value=1)]
     raise table.ask("the brightness", "--value-column")
 
 
@@ -139,7 +139,8 @@ def _times(table: Table, column: int, layout: Layout) -> tuple[Array, Layout]:
 
 
 def _curve(file: InputFile, table: Table, layout: Layout, time: Array, values: Array) -> tuple[LightCurve, list[str]]:
-    assert layout.time is not None and layout.value is not None
+    assert layout.time is not None
+    assert layout.value is not None
     named_kind = layout.value_kind or units.named_value_kind(table, layout.value)
     rejects = {
         **layout.rejects,

@@ -70,12 +70,13 @@ def find_files(path: Path) -> list[str]:
         return [str(path)]
     found: list[str] = []
     # A folder that cannot be listed is passed on, so that it is reported like a file that cannot be read.
-    for folder, folders, names in os.walk(path, onerror=lambda error: found.append(error.filename)):
+    unlisted: list[OSError] = []
+    for folder, folders, names in os.walk(path, onerror=unlisted.append):
         folders[:] = sorted(filter(_is_visible, folders), key=natural_order)
         siblings = frozenset(names)
         wanted = [name for name in names if _is_visible(name) and not any(c(name, siblings) for c in COMPANIONS)]
         found += [os.path.join(folder, name) for name in sorted(wanted, key=natural_order)]
-    return found
+    return found + [error.filename for error in unlisted]
 
 
 def _is_visible(name: str) -> bool:

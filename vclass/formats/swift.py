@@ -52,7 +52,8 @@ def read(file: InputFile) -> list[Item]:
 
 
 def _frames(content: bytes) -> tuple[Array, Array, list[str]]:
-    times, frames, offset = [], [], 0
+    frames: list[Array] = []
+    times, offset = [], 0
     while offset + _HEADER.itemsize <= len(content):
         header = np.frombuffer(content, _HEADER, 1, offset)[0]
         count = int(header["massive"]) - 1 + int(header["particles"])  # the Sun has no row

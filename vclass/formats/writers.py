@@ -70,8 +70,9 @@ def to_astropy(types: Mapping[str, type], records: Iterable[Record]) -> "Table":
             table[name] = Column(np.array(["" if cell is None else str(cell) for cell in cells], str))
         else:
             unit = next((unit for end, unit in UNITS.items() if name.endswith(end) and not name.startswith("p_")), None)
-            values = np.array([cell or 0 for cell in cells], types[name])
-            table[name] = MaskedColumn(values, mask=[cell is None for cell in cells], unit=unit)
+            table[name] = MaskedColumn(
+                [cell or 0 for cell in cells], dtype=types[name], mask=[cell is None for cell in cells], unit=unit
+            )
     return table
 
 

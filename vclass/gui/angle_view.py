@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QLabel, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from vclass.figures.colours import GREEN, VERMILION
 from vclass.figures.thumbnails import padded_range
 from vclass.gui.figure_view import Fitted
 from vclass.gui.plots import Bands, Dots, Picture, Plots, Trace, argb_image, ink_colour, ink_image, relabel
-from vclass.gui.widgets import button, choice, column, holding, row, text_label
+from vclass.gui.widgets import button, choice, column, holding, key_label, row, text_label
 from vclass.items import AngleImage, AngleSeries, Array, Item
 from vclass.resonance.images import angle_image
 from vclass.resonance.libration import Libration, angle_periodogram, measure_libration
@@ -52,10 +52,8 @@ class AngleView(QStackedWidget):
         self._points, self._filtered = Dots(self._angle), Dots(self._angle, VERMILION)
         self._path, self._spectrum, self._series_ink = Trace(self._unwrapped), Trace(self._periods), Picture(self._seen)
         self.range = choice(list(RANGES), lambda: self.show_item(None, self.views))
-        legend = QLabel(
-            f"<small><span style='color:{GREEN}'>▮ librating</span> &nbsp; <span style='color:{VERMILION}'>● low-passed, where needed</span></small>"
-        )
-        self.addWidget(holding(column(plots, row(legend, None, text_label("Show"), self.range), grow=plots)))
+        legend = key_label([(GREEN, "▮ librating"), (VERMILION, "● low-passed, where needed")])
+        self.addWidget(holding(column(plots, row(legend, text_label("Show"), self.range, grow=legend), grow=plots)))
 
         self.original, self._image_plots = Fitted(), Plots()
         self._image_seen = self._image_plots.add(0, 0, *_MODEL_AXES)

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 
 from vclass.figures.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION
 from vclass.figures.thumbnails import highest_in_bins, padded_range
-from vclass.gui.plots import Bands, Dots, Marks, Picture, Plots, Trace, argb_image, relabel
+from vclass.gui.plots import MOST_ROUND_DOTS, Bands, Dots, Marks, Picture, Plots, Trace, argb_image, relabel
 from vclass.items import DAY_S, Array, LightCurve
 from vclass.parameters import Range
 from vclass.photometry.peaks import search_peaks
@@ -21,10 +21,12 @@ CYCLES_PER_DAY = DAY_S * 1e-6
 UNITS = {"µHz": "Frequency (µHz)", "cycles/day": "Frequency (cycles/day)", "period": "Period (s)"}
 MOST_FOLDED = 25_000
 LEGEND = (
-    f"<span style='color:{VERMILION}'>╌ detection ({DETECTION_FAP:.1%} false alarms)</span> &nbsp; "
-    f"<span style='color:{SKY}'>━ mean noise</span> &nbsp; <span style='color:{ORANGE}'>▮ artefacts</span> &nbsp; "
-    f"<span style='color:{PURPLE}'>│ Nyquist</span> &nbsp; <span style='color:{GREEN}'>│ folded peak</span> &nbsp; "
-    f"<span style='color:{GREY}'>▮ outside the band</span>"
+    (VERMILION, f"╌ detection ({DETECTION_FAP:.1%} false alarms)"),
+    (SKY, "━ mean noise"),
+    (ORANGE, "▮ artefacts"),
+    (PURPLE, "│ Nyquist"),
+    (GREEN, "│ folded peak"),
+    (GREY, "▮ outside the band"),
 )
 
 
@@ -98,8 +100,8 @@ class CurvePlots(Plots):
         self.fold_plot = self.add(0, 1, "Phase", "Flux (ppt)")
         self.spectrum_plot = self.add(1, 0, UNITS["µHz"], "Amplitude (ppt)", axisItems={"bottom": self._axes[0]})
         self.sliding_plot = self.add(1, 1, "Sliding FT: time (h)", UNITS["µHz"], axisItems={"left": self._axes[1]})
-        self.ci.layout.setColumnStretchFactor(0, 2)
-        self.ci.layout.setColumnStretchFactor(1, 1)
+        self.ci.layout.setColumnStretchFactor(0, 7)
+        self.ci.layout.setColumnStretchFactor(1, 4)
         self._gaps, self._points = Bands(self.curve_plot, GREY, 0.25), Dots(self.curve_plot)
         self._fold_points, self._fold_means = Dots(self.fold_plot, GREY), Trace(self.fold_plot, BLUE, 2.5)
         self._outside, self._artefacts = Bands(self.spectrum_plot, GREY, 0.18), Bands(self.spectrum_plot, ORANGE, 0.4)
@@ -157,7 +159,9 @@ class CurvePlots(Plots):
         self._fold_points.set(folded.phase, folded.flux_ppt)
         self._fold_means.set((np.arange(len(folded.means_ppt)) + 0.5) * 2 / len(folded.means_ppt), folded.means_ppt)
         self._chosen.set_ranges([(folded.frequency_uhz, folded.frequency_uhz)])
-        self.frame(self.fold_plot, (0, 2), flux_range)
+        # In a long curve the wave may be far smaller than the scatter, and still be clear in the means.
+        reach = 2.5 * np.nanmax(np.abs(folded.means_ppt)) if len(folded.phase) > MOST_ROUND_DOTS else np.inf
+        self.frame(self.fold_plot, (0, 2), (max(flux_range[0], -reach or -1), min(flux_range[1], reach or 1)))
         unit = {"period": "s", "cycles/day": "c/d"}.get(self._unit, self._unit)
         relabel(self.fold_plot, "bottom", f"Phase at {in_unit(folded.frequency_uhz, self._unit):.6g} {unit}")
 

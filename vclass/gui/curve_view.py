@@ -4,14 +4,26 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSplitter, QWidget
 
 from vclass.columns_of_text import cell_text
 from vclass.errors import UsageError
 from vclass.gui.curve_plots import LEGEND, UNITS, CurvePlots, CurveViews, Folded, in_unit
 from vclass.gui.jobs import Latest
 from vclass.gui.session import Session
-from vclass.gui.widgets import TABLES, Problem, TextTable, ask_to_save, button, choice, column, holding, row
+from vclass.gui.widgets import (
+    TABLES,
+    Problem,
+    TextTable,
+    ask_to_save,
+    button,
+    choice,
+    column,
+    configured,
+    holding,
+    key_label,
+    row,
+)
 from vclass.items import Cell, Item
 from vclass.parameters import Range
 from vclass.photometry.peaks import peak_near
@@ -42,7 +54,9 @@ class CurveView(QWidget):
         self.toggle.setCheckable(True)
         self.visit = choice([], self._visit_chosen)
         self.unit = choice(list(UNITS), self._unit_chosen)
-        self.band = QLineEdit(placeholderText="Band in µHz: low, high", maximumWidth=170)
+        self.band = configured(
+            QLineEdit(), placeholderText="Band in µHz: low, high", minimumWidth=170, maximumWidth=190
+        )
         self.band.editingFinished.connect(self._band_typed)
         self.window_box = QCheckBox("Spectral window")
         self.window_box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -54,8 +68,8 @@ class CurveView(QWidget):
         self.peaks.cellDoubleClicked.connect(lambda line, _: self._fit_or_restore(line))
         self.fit = button(
             "Prewhiten",
-            lambda: self._fit_or_restore(max(self.peaks.currentRow(), len(self._fitted))),
-            "Fit and remove the chosen peak; or Shift-click it in the spectrum. Double-click a fitted one to put it back.",
+            lambda: self._fit_or_restore(line if (line := self.peaks.currentRow()) >= 0 else len(self._fitted)),
+            "Fit and remove the chosen peak, as a Shift-click in the spectrum does; a fitted one is put back",
         )
         self.fit_all = button(
             "Automatic",
@@ -69,8 +83,7 @@ class CurveView(QWidget):
         self._tools = holding(column(controls, self._problem, row(self.peaks, actions, grow=self.peaks)))
         self._tools.hide()
 
-        legend = QLabel(f"<small>{LEGEND}</small>")
-        legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        legend = key_label(LEGEND)
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         splitter.addWidget(holding(column(self.plots, row(legend, self.toggle, grow=legend), grow=self.plots)))
         splitter.addWidget(self._tools)

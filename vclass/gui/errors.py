@@ -30,7 +30,8 @@ def report_error(parent: QWidget, error: BaseException) -> None:
     text = str(error)
     if not isinstance(error, VclassError):
         logging.getLogger(__name__).error("Unexpected error", exc_info=error)
-        text = f"Unexpected error: {type(error).__name__}: {error}\n\nThe labels that you saw taken are saved. Details are in {log_path()}."
+        text = f"Unexpected error: {type(error).__name__}: {error}\n\n"
+        text += f"The labels that you saw taken are saved. Details are in {log_path()}."
     showing = QApplication.activeModalWidget()
     if not (isinstance(showing, QMessageBox) and showing.text() == text):  # an error in painting would repeat for ever
         show_error(parent, text)

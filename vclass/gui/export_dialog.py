@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from vclass.errors import UsageError
 from vclass.files import check_target
 from vclass.gui.session import Session
-from vclass.gui.widgets import Dialog, Problem, ask_to_save, button, choice, confirmed, row
+from vclass.gui.widgets import Dialog, Problem, ask_to_save, button, choice, configured, confirmed, row
 from vclass.progress import Progress
 from vclass.workflows.export import export
 
@@ -37,7 +37,10 @@ class ExportDialog(Dialog):
         if len(session.selection) > 1:
             self._scopes[f"The {len(session.selection):,} selected"] = np.array(session.chosen_rows)
         self.kind, self.scope = choice(list(KINDS), self._kind_chosen), choice(list(self._scopes), lambda: None)
-        self.path, self.problem = QLineEdit(str(session.store.path.with_suffix(".csv")), minimumWidth=380), Problem()
+        self.path, self.problem = (
+            configured(QLineEdit(str(session.store.path.with_suffix(".csv"))), minimumWidth=380),
+            Problem(),
+        )
         form = QFormLayout()
         form.addRow("What", self.kind)
         form.addRow("Items", self.scope)
@@ -76,7 +79,8 @@ class ExportDialog(Dialog):
 
                 save_report(store, path, progress)
                 return f"Wrote {path}."
-            return f"Wrote {export(store, path, rows, format, progress):,} {'files' if format == 'folders' else 'rows'} to {path}."
+            count = export(store, path, rows, format, progress)
+            return f"Wrote {count:,} {'files' if format == 'folders' else 'rows'} to {path}."
 
         self._session.leaving.emit()
         self._session.jobs.start("Exporting", work)

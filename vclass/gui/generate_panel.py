@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from vclass.errors import UsageError, VclassError
 from vclass.figures.thumbnails import thumbnail, views_for
@@ -27,6 +27,7 @@ from vclass.gui.widgets import (
     column,
     confirmed,
     row,
+    scrolling,
     text_label,
 )
 from vclass.parameters import Parameters, parameter
@@ -76,7 +77,7 @@ class GeneratePanel(QWidget):
         preview.setSpacing(0)
         for n, tile in enumerate(self.tiles):
             preview.addWidget(tile, *divmod(n, 2))
-        self._scroll = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame, minimumWidth=310)
+        self._scroll = scrolling()
         self.amount = Form(Amount())
         self.amount.edited.connect(self._edited)
         self.inject = QCheckBox("Inject into my stars labelled nov")

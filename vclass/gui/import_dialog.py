@@ -157,8 +157,7 @@ class ImportDialog(Dialog):
         question = any(failure.is_question for failure in found.failures)
         self.problem.tell(
             "\n".join(_in_window_words(failure.cause) for failure in found.failures)
-            or (self.options.value
-            and self.options.value.warning)
+            or (self.options.value and self.options.value.warning)
         )
         self.confirm.setEnabled(bool(found.items) or (count > 1 and not question))
         item = found.items[0] if found.items else None

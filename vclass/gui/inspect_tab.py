@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from vclass.figures.colours import GREY
 from vclass.gui.angle_view import AngleView, AngleViews
 from vclass.gui.curve_plots import CurveViews
 from vclass.gui.curve_view import CurveView
@@ -21,7 +22,7 @@ class InspectTab(QWidget):
         self._session = session
         self.shown_row: int | None = None
         self.title, self._summary, self._reading, self.problem = Line(bold=True), Line(), Line(), Problem()
-        self._reading.setEnabled(False)
+        self._reading.setStyleSheet(f"color: {GREY}")
         self.view = CurveView(session) if "light_curve" in session.columns.task.kinds else AngleView()
         self.setLayout(
             column(

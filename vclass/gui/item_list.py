@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 from vclass.columns_of_text import cell_text
 from vclass.figures.colours import class_colour
 from vclass.gui.session import Session
-from vclass.gui.widgets import Line, Problem, button, column, holding, row, tooltip
+from vclass.gui.widgets import Line, Problem, button, column, configured, holding, row, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 FIRST = ("id", "label", "predicted", "probability")
@@ -25,7 +25,8 @@ HIDDEN = ("object", "part", "source", "model", "label_code", "unsure", "conflict
 MOST_RANGES = 500
 FILTER_HELP = (
     "Words: labelled, unlabelled, unsure, conflict, disagree, flagged, a class, or part of an id or note.\n"
-    "Comparisons: snr > 5, predicted = pulsator, note ~ flare.\nJoin them with and, or, not and brackets; Enter applies."
+    "Comparisons: snr > 5, predicted = pulsator, note ~ flare.\n"
+    "Join them with and, or, not and brackets; Enter applies."
 )
 _DISPLAY, _DECORATION, _TOOLTIP = (
     Qt.ItemDataRole[f"{role}Role"].value for role in ("Display", "Decoration", "ToolTip")
@@ -82,20 +83,21 @@ class ItemList(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._following = session, False
-        self.filter = QLineEdit(
+        self.filter = configured(
+            QLineEdit(),
             placeholderText="Filter, such as: unlabelled and probability < 0.9",
             toolTip=FILTER_HELP,
             clearButtonEnabled=True,
         )
         self.filter.returnPressed.connect(self._filter_typed)
-        self.filter.textChanged.connect(lambda text: text or session.arrange("", session.sort))
+        self.filter.textChanged.connect(lambda text: None if text else session.arrange("", session.sort))
         self.problem, self._queue = Problem(), Line(bold=True)
         self.leave_queue = button("Show all", lambda: session.arrange(session.where, session.sort), "Leave this queue")
         self._banner = holding(row(self._queue, self.leave_queue, grow=self._queue))
 
         self.model, self.table = (
             ItemModel(session),
-            _Table(wordWrap=False, showGrid=False, alternatingRowColors=True, tabKeyNavigation=False),
+            configured(_Table(), wordWrap=False, showGrid=False, alternatingRowColors=True, tabKeyNavigation=False),
         )
         self.table.setModel(self.model)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -153,7 +155,7 @@ class ItemList(QWidget):
         for section, name in enumerate(self.model.names):
             content = max(width(cell_text(record.get(name), name)) for record in records)
             content = widest_class + 24 * (name == "label") if name in ("label", "predicted") else content
-            self.table.setColumnWidth(section, min(max(content + 12, width(name) + 22), width("0" * 22)))
+            self.table.setColumnWidth(section, min(max(content + 12, width(name) + 22), width("0" * 19)))
 
     def _order_changed(self) -> None:
         self.problem.tell()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, 
 
 from vclass.figures.colours import class_colour
 from vclass.gui.session import Session
-from vclass.gui.widgets import Line, button, column, row, tooltip
+from vclass.gui.widgets import Line, button, column, configured, row, tooltip
 from vclass.tasks import TaskClass
 
 PER_LINE = 7
@@ -16,7 +16,8 @@ PER_LINE = 7
 
 class ClassButton(QPushButton):
     def __init__(self, entry: TaskClass, colour: str) -> None:
-        super().__init__(toolTip=tooltip(f"Label as {entry.name}"), accessibleName=entry.title)
+        super().__init__()
+        configured(self, toolTip=tooltip(f"Label as {entry.title} ({entry.name})"), accessibleName=entry.title)
         self.entry, self._colour = entry, QColor(colour)
         self.probability: float | None = None
         self.is_label = False
@@ -60,7 +61,7 @@ class LabelBar(QWidget):
         self._note_row: int | None = None
         self.buttons: list[ClassButton] = []
         self._classes, self.verdict = QGridLayout(), Line()
-        self.note = QLineEdit(placeholderText="Note (N)", maxLength=10**6, minimumWidth=200)
+        self.note = configured(QLineEdit(), placeholderText="Note (N)", maxLength=10**6, minimumWidth=200)
         self.note.editingFinished.connect(self._save_note)
         self.note.returnPressed.connect(self.typed)
         self.accept = button("Accept (Enter)", session.accept, "Take the prediction as the label")

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QWidget
 
 from vclass.figures.colours import BLUE, ORANGE
 from vclass.figures.thumbnails import padded_range
 from vclass.gui.plots import Dots, Plots, Trace
-from vclass.gui.widgets import column
+from vclass.gui.widgets import column, key_label
 
 
 class LearningCurves(QWidget):
@@ -22,9 +22,7 @@ class LearningCurves(QWidget):
             plot = self._plots.add(n * stacked, n * (not stacked), "Epoch", measure.capitalize())
             for key, colour in ((measure, BLUE), (f"val_{measure}", ORANGE)):
                 self._marks[key] = (Trace(plot, colour, 2), Dots(plot, colour))
-        legend = QLabel(
-            f"<small><span style='color:{BLUE}'>━ training</span> &nbsp; <span style='color:{ORANGE}'>━ validation</span></small>"
-        )
+        legend = key_label([(BLUE, "━ training"), (ORANGE, "━ validation")])
         self.setLayout(column(self._plots, legend, grow=self._plots))
 
     def show_history(self, history: Sequence[Mapping[str, float]], epochs: int = 0) -> None:

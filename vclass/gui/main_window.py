@@ -15,7 +15,7 @@ from vclass.gui.jobs import Jobs
 from vclass.gui.menus import fill_menus
 from vclass.gui.session import Session
 from vclass.gui.start_page import StartPage, remember_project
-from vclass.gui.widgets import PROJECTS, confirmed, settings
+from vclass.gui.widgets import PROJECTS, configured, confirmed, settings
 from vclass.gui.workspace import OnDemand, Workspace
 from vclass.workflows.demo import demo_project
 from vclass.workflows.project import Project
@@ -94,7 +94,7 @@ class MainWindow(QMainWindow):
         workspace.work.open_wanted.connect(lambda path: self.open_paths([path]), Qt.ConnectionType.QueuedConnection)
         self._pages.setCurrentIndex(self._pages.addWidget(workspace))
         for name, make in (("Generate", lambda: workspace.generate), ("Train", lambda: workspace.train)):
-            self.docks[name] = dock = QDockWidget(name, self, objectName=name)
+            self.docks[name] = dock = configured(QDockWidget(name, self), objectName=name)
             dock.setWidget(OnDemand(make))
             self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
             dock.hide()

@@ -19,7 +19,7 @@ from vclass.gui.plots import MOST_ROUND_DOTS, Marks, Plots, argb_image, draw_rou
 from vclass.gui.reviewer import Reviewer
 from vclass.gui.session import Session
 from vclass.gui.tiles import SHAPE, Tile, tile_image
-from vclass.gui.widgets import button, choice, column, holding, refill, row, text_label
+from vclass.gui.widgets import button, choice, column, configured, holding, refill, row, text_label
 from vclass.items import Array
 from vclass.parameters import Range
 from vclass.workflows.learning import Basis
@@ -115,9 +115,9 @@ class MapTab(QWidget):
         self._framed = False
         self._loading, self._previewing = Latest(session.jobs), Latest(session.jobs, lambda _: None)
         self.axes = [choice([], self._axes_chosen) for _ in "xy"]
-        self.logs = [QCheckBox("log", focusPolicy=Qt.FocusPolicy.TabFocus) for _ in "xy"]
-        for box in self.logs:
-            box.clicked.connect(self._axes_chosen)
+        self.logs = [configured(QCheckBox("log"), focusPolicy=Qt.FocusPolicy.TabFocus) for _ in "xy"]
+        for log in self.logs:
+            log.clicked.connect(self._axes_chosen)
         self.colour = choice([], self._load)
         self.box, self.plots = LassoBox(), Plots()
         self.lasso = button(

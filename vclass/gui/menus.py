@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -60,13 +61,18 @@ def fill_menus(window: "MainWindow") -> None:
     help.addAction(f"vclass {__version__}").setEnabled(False)
 
 
+def _if_chosen(path: Path | None, action: Callable[[Path], None]) -> None:
+    if path:
+        action(path)
+
+
 def _file_menu(menu: QMenu, window: "MainWindow", workspace: "Workspace") -> None:
     work, session = workspace.work, workspace.session
-    add(menu, "Import labels…", lambda: (path := ask_to_open(window, "A table of labels")) and work.import_labels(path))
+    add(menu, "Import labels…", lambda: _if_chosen(ask_to_open(window, "A table of labels"), work.import_labels))
     add(
         menu,
         "Merge another copy…",
-        lambda: (path := ask_to_open(window, "The copy to merge", PROJECTS)) and work.merge(path),
+        lambda: _if_chosen(ask_to_open(window, "The copy to merge", PROJECTS), work.merge),
     )
     menu.addSeparator()
     add(menu, "Export…", lambda: ExportDialog(window, session, workspace.grid.grid.view).open(), "Ctrl+E")
@@ -80,7 +86,7 @@ def _file_menu(menu: QMenu, window: "MainWindow", workspace: "Workspace") -> Non
     add(
         linked,
         "Find moved files…",
-        lambda: (folder := ask_for_folder(window, "Where the files are now")) and work.relink(folder),
+        lambda: _if_chosen(ask_for_folder(window, "Where the files are now"), work.relink),
     )
     menu.addSeparator()
     add(menu, "Close project", window.close_project, Key.Close)
@@ -138,11 +144,11 @@ def _item_menu(menu: QMenu, workspace: "Workspace") -> None:
         add(menu, f"Look up in {archive}", partial(look_up, archive))
     if curves:
         menu.addSeparator()
-        telling = [
+        for action in (
             add(menu, "Classify each visit", partial(dialogs.show_visits, workspace, session)),
             add(menu, "Inject and recover…", lambda: dialogs.InjectDialog(workspace, session).open()),
-        ]
-        menu.aboutToShow.connect(lambda: [action.setEnabled(not session.project.blind) for action in telling])
+        ):
+            menu.aboutToShow.connect(lambda action=action: action.setEnabled(not session.project.blind))
 
 
 def _review_menu(menu: QMenu, workspace: "Workspace") -> None:
@@ -178,13 +184,8 @@ def _review_menu(menu: QMenu, workspace: "Workspace") -> None:
         reviewer.start_queue("audit")
 
     def results() -> None:
-        lines = [
-            trust.audit_result(session.store) or "No audit has been made.",
-            *(trust.agreements(session.store) or ["No item has two independent labels."]),
-        ]
-        show_text(
-            workspace, "Audit and agreement", "File > Export writes these into the report.", list(map(str, lines))
-        )
+        lines = [trust.describe_audit(session.store), *trust.describe_agreement(session.store)]
+        show_text(workspace, "Audit and agreement", "File > Export writes these into the report.", lines)
 
     def toggle_blind() -> None:
         session.set_blind(blind.isChecked())

@@ -1,10 +1,12 @@
 """Plots that follow the theme, and marks that stay quick with a million points."""
 
+import sys
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPalette, QPen, QPixmap
 from PySide6.QtWidgets import QApplication
 
@@ -51,6 +53,7 @@ class Plots(pg.GraphicsLayoutWidget):
             axis = plot.getAxis(side)
             axis.enableAutoSIPrefix(False)
             axis.setLabel(text)
+            axis.logTickStrings = lambda values, scale, spacing: [f"{10.0**value:.3g}" for value in values]
             axis.setStyle(maxTickLevel=1, maxTextLevel=1, tickLength=-4)
         # Fixed sizes spare a new layout, and a second painting, for every item.
         plot.getAxis("left").setWidth(int(4.4 * self.fontMetrics().height()))
@@ -83,6 +86,7 @@ class Plots(pg.GraphicsLayoutWidget):
 def relabel(plot: pg.PlotItem, side: str, text: str) -> None:
     if plot.getAxis(side).labelText != text:
         plot.getAxis(side).setLabel(text, **plot.getAxis(side).labelStyle)
+        plot.getAxis(side).resizeEvent()  # centres it
 
 
 class Marks(pg.GraphicsObject):
@@ -116,7 +120,10 @@ class Marks(pg.GraphicsObject):
             picture.setDevicePixelRatio(view[-1])
             picture.fill(Qt.GlobalColor.transparent)
             with QPainter(picture) as canvas:
-                self.draw(canvas, x_range, y_range, (size.height(), size.width()), colour)
+                try:
+                    self.draw(canvas, x_range, y_range, (size.height(), size.width()), colour)
+                except Exception as error:  # raised through Qt's painting, it would crash the process
+                    QTimer.singleShot(0, partial(sys.excepthook, type(error), error, error.__traceback__))
             self._drawn = view, picture
         painter.drawPixmap(0, 0, self._drawn[1])
 
@@ -144,7 +151,9 @@ class Dots(Marks):
         if (count := np.count_nonzero(inside)) <= MOST_ROUND_DOTS // 2:
             draw_round_dots(painter, *to_pixels(x[inside], y[inside].astype(float), x_range, y_range, shape), colour, 3)
         else:
-            painter.drawImage(0, 0, ink_image(density(x, y, x_range, y_range, shape, 1 + (count < 30_000)), colour))
+            painter.drawImage(
+                0, 0, ink_image(density(x, y, x_range, y_range, shape, 2 if count < 30_000 else 1), colour)
+            )
 
 
 class Trace(Marks):
@@ -206,5 +215,5 @@ class Picture(Marks):
     def draw(self, painter: QPainter, x_range: Range, y_range: Range, shape: tuple[int, int], colour: QColor) -> None:
         (left, right), (bottom, top) = to_pixels(self.x_values, self.y_values, x_range, y_range, shape)
         if self._image:
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._image.height() > bottom - top)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, bool(self._image.height() > bottom - top))
             painter.drawImage(QRectF(left, top, right - left, bottom - top), self._image)

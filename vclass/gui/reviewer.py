@@ -95,7 +95,7 @@ class Reviewer(QObject):
         """The rest of it is put together off the GUI thread."""
         columns, where = self._session.columns, self._session.where
         return lambda basis, learnt: Request(
-            self._store, columns, matching(columns, where), basis and basis.features, learnt, subject
+            self._store, columns, matching(columns, where), basis.features if basis else None, learnt, subject
         )
 
     def start_queue(self, name: str, subject: int = 0, about: str = "") -> None:

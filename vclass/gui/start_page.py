@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QListWidget, QListWidgetItem, QWid
 
 from vclass.gui.jobs import Jobs
 from vclass.gui.status_bar import JobStrip
-from vclass.gui.widgets import button, column, holding, row, settings, text_label
+from vclass.gui.widgets import button, column, configured, holding, row, settings, text_label
 from vclass.tasks import TASKS
 
 MOST_RECENT = 8
@@ -35,14 +35,14 @@ class StartPage(QWidget):
         super().__init__()
         centred = Qt.AlignmentFlag.AlignCenter
         self.buttons = {text: button(text, action) for text, action in actions.items()}
-        drop = QFrame(frameShape=QFrame.Shape.StyledPanel, minimumHeight=190)
+        drop = configured(QFrame(), frameShape=QFrame.Shape.StyledPanel, minimumHeight=190)
         invitation = QLabel(
             "<h2>Drop files or folders here</h2>Light curves, resonant arguments or their plots, or a project",
             alignment=centred,
         )
         drop.setLayout(column(None, invitation, None, row(None, *self.buttons.values(), None), None, margin=16))
         self.demos = {name: button(task.title, partial(demo, name)) for name, task in TASKS.items()}
-        self.recent, self._recent_title = QListWidget(maximumHeight=150), text_label("Recent projects")
+        self.recent, self._recent_title = configured(QListWidget(), maximumHeight=150), text_label("Recent projects")
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.itemClicked.connect(lambda entry: open([Path(entry.text())]))

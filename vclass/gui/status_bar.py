@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from vclass.gui.jobs import Job, Jobs
-from vclass.gui.widgets import Line, button, holding, row
+from vclass.gui.widgets import Line, button, configured, holding, row
 
 MESSAGE_MS = 12_000
 
@@ -13,7 +13,7 @@ class JobView(QWidget):
     def __init__(self, job: Job) -> None:
         super().__init__()
         self.job, self._text = job, Line()
-        self._bar = QProgressBar(textVisible=False, maximumWidth=90, maximumHeight=12)
+        self._bar = configured(QProgressBar(), textVisible=False, maximumWidth=90, maximumHeight=12)
         self.cancel: QPushButton = button("Cancel", job.progress.cancel.set)
         self.setLayout(row(self._text, self._bar, self.cancel))
         self.refresh()

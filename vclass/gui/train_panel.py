@@ -5,13 +5,13 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QInputDialog, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QInputDialog, QLineEdit, QWidget
 
 from vclass.errors import UsageError, VclassError
 from vclass.gui.form import Form
 from vclass.gui.jobs import Job as RunningJob
 from vclass.gui.learning_curves import LearningCurves
-from vclass.gui.widgets import Problem, button, choice, column, holding, refill, row, text_label
+from vclass.gui.widgets import Problem, button, choice, column, holding, refill, row, scrolling, text_label
 from vclass.models.model import Model
 from vclass.progress import Progress
 from vclass.training.job import Job
@@ -53,7 +53,7 @@ class TrainPanel(QWidget):
         head.addRow("Name", self.name)
         self.augmented = button("Preview augmentation…", self._preview_augmentation)
         self.augmented.setVisible("image" in self._task.kinds)
-        scroll = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame, minimumWidth=310)
+        scroll = scrolling()
         scroll.setWidget(holding(column(head, self.form, self.augmented, None)))
 
         self.problem, self.status, self.curves = Problem(), text_label(wrap=True), LearningCurves(stacked=True)
@@ -132,7 +132,7 @@ class TrainPanel(QWidget):
             self.form.enable_field(name, self._start_model is None)
 
     def plan(self, variants: search.Variants, own_network: bool = True) -> dict[str, Job]:
-        """Without `own_network`, the variants bring their networks' defaults, and only the panel's data and size count."""
+        """Without `own_network`, each network keeps its defaults, and only the panel's data and size count."""
         recipe = self._workspace.generate.recipe
         if self.form.value is None or (self.with_recipe.isChecked() and recipe is None):
             raise UsageError("Correct the marked field, here or in Generate.")

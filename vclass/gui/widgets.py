@@ -3,6 +3,7 @@
 import html
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -17,6 +18,8 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QPlainTextEdit,
     QPushButton,
+    QScrollArea,
+    QSizePolicy,
     QTableWidget,
     QTableWidgetItem,
     QVBoxLayout,
@@ -25,6 +28,7 @@ from PySide6.QtWidgets import (
 
 from vclass.figures.colours import VERMILION
 
+W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | None
 TABLES = "CSV (*.csv);;ECSV (*.ecsv);;VOTable (*.vot);;FITS (*.fits)"
 PROJECTS = "vclass projects (*.vclass)"
@@ -32,6 +36,25 @@ PROJECTS = "vclass projects (*.vclass)"
 
 def settings() -> QSettings:
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "vclass", "vclass")
+
+
+def configured(widget: W, **properties: object) -> W:
+    for name, value in properties.items():
+        if not widget.setProperty(name, value):
+            raise AttributeError(f"{type(widget).__name__} has no property {name}")
+    return widget
+
+
+def key_label(keys: Sequence[tuple[str, str]]) -> QLabel:
+    """A plot's legend, from colours and words."""
+    spans = (f"<span style='color:{colour}'>{html.escape(words)}</span>" for colour, words in keys)
+    label = QLabel(f"<small>{' &nbsp; '.join(spans)}</small>")
+    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return label
+
+
+def scrolling() -> QScrollArea:
+    return configured(QScrollArea(), widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame, minimumWidth=310)
 
 
 def text_label(text: str = "", wrap: bool = False) -> QLabel:
@@ -85,7 +108,7 @@ def no_mnemonic(text: str) -> str:
 
 
 def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
-    made = QPushButton(text, toolTip=tip, autoDefault=False)
+    made = configured(QPushButton(text), toolTip=tip, autoDefault=False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the items
     made.clicked.connect(lambda: action())
     return made
@@ -93,7 +116,7 @@ def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButto
 
 def choice(options: Sequence[str], action: Callable[[], object], tip: str = "") -> QComboBox:
     """`action` runs when the user chooses, not when the program does."""
-    made = QComboBox(toolTip=tip)
+    made = configured(QComboBox(), toolTip=tip)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
     made.addItems(options)

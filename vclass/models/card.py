@@ -78,6 +78,7 @@ class Card:
             values = {entry.name: stored[entry.name] for entry in fields(cls) if entry.name in stored}
             values |= {name: tuple(values[name]) for name in ("classes", "recipes", "history") if name in values}
             seen = stored.get("seen", {})
-            return cls(**values | {"seen": Seen(tuple(seen.get("keys", ())), seen.get("synthetic", {}))})
+            values["seen"] = Seen(tuple(seen.get("keys", ())), seen.get("synthetic", {}))
+            return cls(**values)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise UsageError(f"The model's card is damaged ({error}).") from error

@@ -28,8 +28,10 @@ class Model(Protocol):
     key: str
     """Differs between any two models that may answer differently."""
     card: Card
-    content: bytes | None
-    """The ONNX file, if there is one."""
+
+    @property
+    def content(self) -> bytes | None:
+        """The ONNX file, if there is one."""
 
     def predict(self, items: Sequence[Data]) -> list[Verdict]: ...
 

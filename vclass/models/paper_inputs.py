@@ -35,7 +35,7 @@ def network_b_inputs(curves: Sequence[LightCurve]) -> Array:
     images = np.empty((len(curves), 300, 300, 1), np.float32)
     for image, spectra in zip(images, visit_spectra(curves, grid_uhz(300)), strict=True):
         rows = np.repeat(spectra / (spectra.max() or 1), max(300 // len(spectra), 1), axis=0)
-        image[..., 0] = Image.fromarray(rows).resize((300, 300), Image.Resampling.BICUBIC)
+        image[..., 0] = np.asarray(Image.fromarray(rows).resize((300, 300), Image.Resampling.BICUBIC))
     return images
 
 

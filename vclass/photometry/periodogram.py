@@ -166,7 +166,8 @@ def _obstacle(curve: LightCurve) -> str:
 
 def _local_noise(frequency: Array, power: Array, resolution: float, visits: float) -> Array:
     """RMS noise amplitude from running medians, whose window narrows where red noise is steep."""
-    nodes, medians = [], []
+    nodes: list[float] = []
+    medians = []
     centre = frequency[0]
     while centre < frequency[-1] or not nodes:
         width = max(min(NOISE_WINDOW_UHZ, centre / 2), NOISE_WINDOW_FREQUENCIES * resolution)

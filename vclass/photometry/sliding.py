@@ -70,7 +70,8 @@ def sliding_ft(curve: LightCurve) -> SlidingFT:
         first, last = folded_s[visit.start], folded_s[visit.stop - 1]
         start = max(min(centre - width / 2, last - width), first)
         low, high = np.searchsorted(folded_s, start), np.searchsorted(folded_s, min(start + width, last), "right")
-        if centre > last or high - low < FEWEST_POINTS:
+        usual = (visit.stop - visit.start) * min(width / max(last - first, 1e-9), 1)
+        if centre > last or high - low < max(FEWEST_POINTS, usual / 3):
             continue
         if (low, high) not in done:
             flux = curve.flux_ppt[low:high]

@@ -29,9 +29,9 @@ class Entry:
 
     @classmethod
     def of(cls, item: Item, link: Link | None = None) -> "Entry":
-        stored = (json.dumps(asdict(link)), None) if link else (None, pack(item.data))
+        linked, data = (json.dumps(vars(link)), None) if link else (None, pack(item.data))
         names = (item.key, item.object, item.part, item.source, item.kind, item.format)
-        return cls(*names, json.dumps(item.reading), *stored, item.catalogue)
+        return cls(*names, json.dumps(item.reading), linked, data, item.catalogue)
 
 
 class ItemTable:
@@ -111,7 +111,8 @@ class ItemTable:
     def payloads(self, rows: Sequence[int] | Array) -> list[Payload]:
         sql = f"SELECT item, key, kind, data, link FROM items JOIN item_data USING (item) WHERE item {AMONG}"
         found = {
-            row: Payload(*values, folder=self._db.path.parent) for row, *values in self._db.rows(sql, listed(rows))
+            row: Payload(key, kind, data, link, self._db.path.parent)
+            for row, key, kind, data, link in self._db.rows(sql, listed(rows))
         }
         return [found[row] for row in rows]
 

@@ -23,7 +23,8 @@ def angle_image(data: AngleSeries | AngleImage) -> Array:
         area = Image.fromarray(ink).resize((SIZE, SIZE), Image.Resampling.BILINEAR, box=(left, top, right, bottom))
         ink = np.roll(np.asarray(area), round(-data.bottom_deg / 360 * SIZE), axis=0)
     # Pale colours and small dots are brought to full contrast; the grey levels between them stay.
-    scaled: Array = np.clip(ink / max(float(np.percentile(ink, 99)), 0.3 * float(ink.max()), 1e-3), 0, 1)
+    darkest = np.partition(ink.ravel(), -SIZE)[-SIZE:]
+    scaled: Array = np.clip(ink / max(float(darkest[0]), 0.3 * float(darkest.max()), 1e-3), 0, 1)
     return scaled.astype(np.float32)
 
 
@@ -51,7 +52,7 @@ def _ink(pixels: Array) -> Array:
     """Distance from the background, which is the colour of the image's rim."""
     colours = np.atleast_3d(pixels).astype(np.float32)
     rim = np.concatenate([colours[0], colours[-1], colours[:, 0], colours[:, -1]])
-    ink: Array = np.abs(colours - np.median(rim, axis=0)).max(axis=2) / np.float32(255)
+    ink: Array = np.abs(colours - np.sort(rim, axis=0)[len(rim) // 2]).max(axis=2) / np.float32(255)
     return ink
 
 
@@ -61,8 +62,10 @@ def plot_area(ink: Array) -> tuple[float, float, float, float]:
     Never the extent of the ink: a librator would then fill the frame.
     """
     height, width = ink.shape
-    rows, columns = _rules(ink), _rules(ink.T)
-    if rows and columns:
+    rows = _rules(ink)
+    columns = _rules(ink.T) if rows else []
+    # The edges of a solid band of ink are lines too, but with many more lines right beside them.
+    if columns and len(columns) < 0.1 * width:
         # The bottom and left spines are enough: each runs the length of the plot.
         (bottom, _, row_start, right), (_, left, top, column_end) = rows[-1], columns[0]
         slack = 0.03 * max(height, width)
@@ -81,12 +84,13 @@ def _rules(ink: Array) -> list[tuple[int, int, int, int]]:
     height, width = ink.shape
     marked = ink > 0.3
     lines: list[tuple[int, int, int, int]] = []
-    for row in np.flatnonzero(marked.mean(axis=1) > 0.4).tolist():
-        runs = np.flatnonzero(np.diff(np.r_[False, marked[row], False])).reshape(-1, 2)
+    even = marked[:, 1:] & (np.abs(ink[:, 1:] - ink[:, :-1]) < 0.02)
+    for row in np.flatnonzero(np.count_nonzero(even, axis=1) > 0.28 * width).tolist():
+        runs = np.flatnonzero(np.diff(marked[row], prepend=False, append=False)).reshape(-1, 2)
         start, stop = runs[np.argmax(runs[:, 1] - runs[:, 0])].tolist()
         # A drawn line has one shade all along; a dense row of dots has not.
-        quartiles = np.percentile(ink[row, start:stop], [25, 75])
-        if stop - start > 0.4 * width and quartiles[1] - quartiles[0] < 0.02:
+        shades = np.sort(ink[row, start:stop])
+        if stop - start > 0.4 * width and shades[3 * len(shades) // 4] - shades[len(shades) // 4] < 0.02:
             if lines and lines[-1][1] == row and row - lines[-1][0] < max(2, height // 150):
                 lines[-1] = (lines[-1][0], row + 1, start, stop)
             else:

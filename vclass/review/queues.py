@@ -18,7 +18,8 @@ def least_certain(rows: Array, probabilities: Array, features: Features | None) 
         return rows[order]
     pool = order[: 10 * VARIED]
     points = features.standard(rows[pool])
-    distance, chosen = np.full(len(pool), np.inf), []
+    distance = np.full(len(pool), np.inf)
+    chosen: list[int] = []
     typical = float(np.median(np.linalg.norm(points - points.mean(axis=0), axis=1))) or 1.0
     for _ in range(min(VARIED, int(np.sum(doubt[pool] >= 0)))):
         worth = (doubt[pool] + 1e-9) * np.minimum(distance / typical, 1)

@@ -4,6 +4,7 @@ import hashlib
 import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Protocol
 
@@ -123,7 +124,7 @@ class Examples:
     def by_source(self, items: Array) -> list[tuple[Source, Array]]:
         """Each source with its own numbers for those of `items` that it holds."""
         edges = np.cumsum([0, *(len(source.labels) for source in self.sources)])
-        parts = [items[(items >= low) & (items < high)] - low for low, high in zip(edges, edges[1:], strict=False)]
+        parts = [items[(items >= low) & (items < high)] - low for low, high in pairwise(edges)]
         return [(source, part) for source, part in zip(self.sources, parts, strict=True) if len(part)]
 
     def batch(self, items: Array) -> tuple[Array, Array, Array]:

@@ -124,7 +124,8 @@ def _take_over(network: keras.Model, start: OnnxModel, classes: Sequence[str]) -
 def _score(model: OnnxModel, examples: Examples, items: Array, progress: Progress) -> dict[str, Any]:
     if not len(items):
         return {"n": 0}
-    true, probabilities = [], []
+    true: list[int] = []
+    probabilities = []
     for rows, labels, owners in batches(examples, items, model.encoder.batch):
         progress.update("Scoring", len(true), len(items))
         probabilities.append(mean_by_owner(model.run(rows)[0], owners))

@@ -24,7 +24,7 @@ ARCHITECTURES = {
     "peaks": Architecture("Any light curve", "significance", "spectral.peaks", {"epochs": 15, "learning_rate": 3e-3}),
     "network-a": Architecture("Boudreaux's A", "amplitudes", "boudreaux.network_a", {"epochs": 10, "batch_size": 128}),
     "network-b": Architecture(
-        "Boudreaux's B", "sliding-ft", "boudreaux.network_b", {"epochs": 3, "batch_size": 32, "learning_rate": 1e-4}
+        "Boudreaux's B", "sliding-ft", "boudreaux.network_b", {"epochs": 1, "batch_size": 16, "learning_rate": 2e-5}
     ),
     "lstm": Architecture("LSTM over visits", "visit-spectra", "boudreaux.lstm", {"epochs": 4, "learning_rate": 2e-3}),
     "summed": Architecture(

@@ -12,9 +12,8 @@ def archive_links(item: Item) -> dict[str, str]:
     """Addresses by the archive's name. A position is preferred, since a file's name is often no catalogue's."""
     if item.kind != "light_curve":
         number = re.match(r"A?0*(\d+)(?![\d ])", item.object)
-        return {
-            "JPL": f"https://ssd.jpl.nasa.gov/tools/sbdb_lookup.html#/?sstr={quote(number[1] if number else item.object, safe='')}"
-        }
+        body = quote(number[1] if number else item.object, safe="")
+        return {"JPL": f"https://ssd.jpl.nasa.gov/tools/sbdb_lookup.html#/?sstr={body}"}
     known = _CATALOGUE_NAME.match(item.object)
     name = f"{known[1].upper()} {known[2]}" if known else item.object.replace("_", " ")
     cells = {key.lower().removesuffix("_deg"): value for key, value in item.catalogue.items()}

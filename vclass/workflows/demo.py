@@ -13,7 +13,7 @@ from vclass.workflows.predict import find_model, predict
 from vclass.workflows.synth import add_to_project, generate
 
 ITEMS = 60
-_RECIPES = {
+_RECIPES: dict[str, tuple[str, dict[str, object]]] = {
     "pulsation": ("sky", {"run_share": (0.1, 0.3), "variable_share": 0.5}),
     "variability": ("variability", {"run_share": (0.3, 0.6), "instrument": "tess", "snr": (10, 150)}),
     "resonance": ("m12", {"speed": (0, 1.6)}),

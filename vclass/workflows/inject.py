@@ -121,7 +121,7 @@ def _trials(shared: tuple[Model, InjectionSettings], chunk: tuple[Item, range]) 
         frequency, snr = rng.uniform(*periodogram(curve).band_uhz), signals.log_uniform(rng, *settings.snr)
         amplitude = snr * local_noise_ppt(curve, frequency)
         verdict = model.predict([with_sine(curve, frequency, amplitude, rng)])[0]
-        values = (item.id, frequency, amplitude, snr, verdict.predicted not in ("nov", None))
+        values: tuple[Cell, ...] = (item.id, frequency, amplitude, snr, verdict.predicted not in ("nov", None))
         records.append(dict(zip(TRIAL_TYPES, values, strict=True)))
     return records
 
@@ -129,10 +129,10 @@ def _trials(shared: tuple[Model, InjectionSettings], chunk: tuple[Item, range]) 
 def injected_set(
     synthetic: SyntheticSet, hosts: Store, progress: Progress = SILENT
 ) -> Iterator[list[tuple[Item, str]]]:
-    """Copies of the stars labelled `nov`, with modes added. They keep their host's object, so splits keep them together."""
+    """Copies of the stars labelled `nov`, with modes added. They share their host's object, and so its split."""
     if not isinstance(synthetic.parameters, SkyParameters):
         raise UsageError("Only the realistic generator (the presets sky and variability) injects into light curves.")
-    rows = hosts.select("label = nov") if "nov" in hosts.task.class_names else []
+    rows: list[int] = hosts.select("label = nov").tolist() if "nov" in hosts.task.class_names else []
     if not len(rows):
         raise UsageError(f"{hosts.path.name} has no light curves labelled nov to inject into.")
     label = "pulsator" if synthetic.task.name == "pulsation" else "p_mode"

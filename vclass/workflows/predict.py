@@ -35,7 +35,7 @@ class PredictReport:
 
 
 def find_model(store: Store, name: StrPath | None = None) -> Model:
-    """The rule, a model in the project, a bundled one or a file. With no name: the one in use, or the task's default."""
+    """The rule, a model in the project, a bundled one or a file. With no name, the one in use or the default."""
     stored = store.models.named(str(name)) if name else store.models.active
     if stored and stored.has_file:
         model = OnnxModel(stored.name, store.models.content(stored))

@@ -18,7 +18,7 @@ from vclass.workflows.evaluate import evaluate_project, score_rows
 from vclass.workflows.grid import grid_pages
 from vclass.workflows.predict import find_model
 from vclass.workflows.train import card_lines
-from vclass.workflows.trust import agreements, audit_result
+from vclass.workflows.trust import describe_agreement, describe_audit
 
 ORIGINS = ("human", "accepted", "imported", "synthetic")
 SAMPLE, MOST_SCORED = 20, 5000
@@ -35,11 +35,8 @@ def _pages(store: Store, progress: Progress) -> Iterator[Figure]:
     if store.models.active:
         model = find_model(store)
         sections += [Section(f"Model: {model.name}", card_lines(model.card)), _scores(store, model, progress)]
-    sections.append(
-        Section("Audit of labels accepted in bulk", [str(audit_result(store) or "No audit has been made.")])
-    )
-    lines = list(map(str, agreements(store))) or ["No item has been labelled independently by two people."]
-    yield from text_pages(title, [*sections, Section("Agreement", lines)])
+    sections.append(Section("Audit of labels accepted in bulk", [describe_audit(store)]))
+    yield from text_pages(title, [*sections, Section("Agreement", describe_agreement(store))])
     columns = store.columns()
     for name in store.task.class_names:
         rows = np.flatnonzero(columns.where("label", "{} = ?", name))

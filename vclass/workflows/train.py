@@ -55,7 +55,14 @@ def plan_training(
     chosen = defaults | chosen
     description = str(chosen.pop("description", ""))
     changed = tuple(recipe.changed(values=parameters) for recipe in recipes)
-    return Job(tasks[0], settings_for(tasks[0], chosen), changed, tuple(projects), start and start.content, description)
+    return Job(
+        tasks[0],
+        settings_for(tasks[0], chosen),
+        changed,
+        tuple(projects),
+        start.content if start else None,
+        description,
+    )
 
 
 def continued_settings(start: Model, chosen: Mapping[str, Any]) -> dict[str, Any]:
@@ -74,7 +81,8 @@ def train(job: Job, name: str, progress: Progress = SILENT, on_epoch: OnEpoch = 
 
 def describe_result(card: Card) -> str:
     metrics = card.metrics
-    text = f"{'Cancelled; kept' if metrics['cancelled'] else 'Kept'} epoch {metrics['best_epoch']} of {len(card.history)}. "
+    text = "Cancelled; kept" if metrics["cancelled"] else "Kept"
+    text += f" epoch {metrics['best_epoch']} of {len(card.history)}. "
     if not metrics["n"]:
         return text + "No items were held out, so there is no score."
     low, high = metrics["accuracy_interval"]

@@ -47,6 +47,14 @@ def agreements(store: Store) -> list[Agreement]:
     return [Agreement(people, labels) for people, labels in sorted(pairs.items())]
 
 
+def describe_audit(store: Store) -> str:
+    return str(audit_result(store) or "No audit has been made.")
+
+
+def describe_agreement(store: Store) -> list[str]:
+    return list(map(str, agreements(store))) or ["No item has been labelled independently by two people."]
+
+
 @dataclass(frozen=True)
 class MergeReport:
     items: int
@@ -55,7 +63,8 @@ class MergeReport:
     agreements: list[Agreement]
 
     def __str__(self) -> str:
-        head = f"Merged {self.events:,} new events and {self.items:,} new items. {self.conflicts:,} disagreements are to be settled."
+        head = f"Merged {self.events:,} new events and {self.items:,} new items. "
+        head += f"{self.conflicts:,} disagreements are to be settled."
         return "\n".join([head, *map(str, self.agreements)])
 
 
