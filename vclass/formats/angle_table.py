@@ -41,7 +41,8 @@ def holds_angles(file: InputFile, table: Table) -> bool:
         return bool(usable.any())
     time, values = time[usable], values[usable]
     # No star changes by a third while keeping within 360 counts.
-    return bool(np.ptp(time) > 1e4 and values.min() >= -180 and values.max() <= 360 and np.ptp(values) > 60)
+    usual_range = np.ptp(np.percentile(values, [10, 90]))
+    return bool(np.ptp(time) > 1e4 and values.min() >= -180 and values.max() <= 360 and usual_range > 60)
 
 
 def _is_res_arg(table: Table) -> bool:

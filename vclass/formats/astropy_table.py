@@ -11,7 +11,7 @@ from vclass.formats.table import Table
 from vclass.items import Array
 
 ESCAPED_TEXT = "VCESCAPE"
-"""A FITS keyword: the table's text has Python's backslash escapes, as FITS holds only ASCII."""
+"""A keyword: the table's text has Python's backslash escapes for what the format cannot hold."""
 FITS_KEYWORDS = (
     *("OBJECT", "TELESCOP", "MISSION", "SECTOR", "QUARTER", "CAMPAIGN"),
     *("RA_OBJ", "DEC_OBJ", "TESSMAG", "KEPMAG", ESCAPED_TEXT),
@@ -35,7 +35,10 @@ def self_describing_format(content: bytes) -> str:
 def parse_self_describing(content: bytes, format: str) -> Table:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _from_fits(content) if format == "fits" else _from_astropy(content, format)
+            table = _from_fits(content) if format == "fits" else _from_astropy(content, format)
+            if table.meta.get(ESCAPED_TEXT):
+                table.columns = [_unescaped(np.asarray(cells)) for cells in table.columns]
+            return table
     except ReadError:
         raise
     except Exception as error:  # astropy raises a dozen kinds of error on damaged files
@@ -59,14 +62,7 @@ def _from_fits(content: bytes) -> Table:
     fields = [(column, cells) for column, cells in fields if cells.ndim == 1]
     if not fields or not len(fields[0][1]):
         raise ReadError("it holds no rows of data")
-    columns: list[Any] = [
-        [cell.encode().decode("unicode_escape") for cell in cells]
-        if cells.dtype.kind in "SU" and meta.get(ESCAPED_TEXT)
-        else np.asarray(cells).astype(str)
-        if cells.dtype.kind == "S"
-        else cells
-        for _, cells in fields
-    ]
+    columns: list[Any] = [np.asarray(cells).astype(str) if cells.dtype.kind == "S" else cells for _, cells in fields]
     return Table([c.name for c, _ in fields], columns, [c.unit or "" for c, _ in fields], "fits", meta=meta)
 
 
@@ -94,3 +90,9 @@ def _filled(column: Any) -> Array:
     if cells.dtype.kind == "f":
         return np.where(missing, np.nan, cells)
     return np.where(missing, "", cells.astype(str)) if missing.any() or cells.dtype.kind == "S" else cells
+
+
+def _unescaped(cells: Array) -> Array:
+    if cells.dtype.kind != "U":
+        return cells
+    return np.array([cell.encode("latin-1", "backslashreplace").decode("unicode_escape") for cell in cells.tolist()])

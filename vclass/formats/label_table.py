@@ -18,6 +18,7 @@ STATUS_COLUMNS = ("a", "e", "sin_i", "H")
 """Between id and class in the tables of Carruba et al., which have no header."""
 _ID_KEYS = ("id", *ID_KEYS, *MORE_ID_KEYS, "number", "designation", "file", "filename", "image", "source")
 _LABEL_KEYS = ("label", "class", "classification", "label_code", "class_code", "status", "category", "code")
+_BLANKS = ("nan", "na", "n/a", "none", "null", "-", "--", "#n/a", "#div/0!", "#value!")
 _NOTE_KEYS = ("note", "notes", "comment", "comments")
 _EXPORTED = re.compile(
     r"id|object|part|source|predicted|p_\w+|model|flags|peak_uhz|peak_ppt|snr|fap|centre_deg|amplitude_deg|period_yr"
@@ -58,7 +59,7 @@ def read_label_rows(file: InputFile, is_class: Callable[[str], bool] = lambda te
     return [
         LabelRow(
             id,
-            "" if label.lower() in ("nan", "na", "n/a", "none", "null", "-", "--") and not is_class(label) else label,
+            "" if label.lower() in _BLANKS and not is_class(label) else label,
             note,
             marked.lower() in ("true", "1", "yes", "x"),
             {name: cells[row] for name, cells in catalogue.items() if cells[row] is not None},
@@ -87,7 +88,7 @@ def _words(table: Table, column: int) -> list[str]:
 
 def _cells(table: Table, column: int) -> list[Cell]:
     """Numbers where the whole column is numeric; long ids and those with leading zeros stay text."""
-    texts = _words(table, column)
+    texts = ["" if text.lower() in _BLANKS else text for text in _words(table, column)]
     filled = [text for text in texts if text]
     if not all(map(is_number, filled)) or any(re.fullmatch(r"0\d+|\d{16,}", text) for text in filled):
         return [text or None for text in texts]

@@ -59,7 +59,7 @@ def argument_item(
             return body.longitude_deg(longitude)
         other = planets[name]
         order = np.argsort(other.time_yr)
-        slack = 1e-9 * np.nanmax(np.abs(body.time_yr))
+        slack = 1e-9 * np.nanmax(np.abs(body.time_yr), initial=0)
         nearest = order[np.minimum(np.searchsorted(other.time_yr[order], body.time_yr - slack), len(order) - 1)]
         shared = np.abs(other.time_yr[nearest] - body.time_yr) <= slack
         if shared.sum() < 0.5 * min(len(body.time_yr), len(order)):

@@ -1,7 +1,9 @@
 """Named columns, whatever file they came from, and the numbers in their cells."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,14 +12,20 @@ import numpy as np
 from vclass.errors import OpenQuestion, ReadError
 from vclass.items import Array
 
-_NUMBER = re.compile(r"[+\-−]?(?:\d[\d.,'’  ]*|[.,]\d+)(?:[eEdD][+\-−]?\d+)?|[+-]?(?:nan|inf)", re.IGNORECASE)
-_THOUSANDS = re.compile(r"[+\-−]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
+_NUMBER = re.compile(r"[+-]?(?:\d[\d.,'’]*(?: \d{3}[\d.,]*)*|[.,]\d+)(?:[ed][+-]?\d+)?|[+-]?(?:nan|inf)", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
+_THOUSANDS_BY_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}(?:\.\d{3})+")
 _UNIT = re.compile(r"(.*?)\s*[(\[]\s*(.*?)\s*[)\]]")
-_PLAIN = str.maketrans({"−": "-", "d": "e", "D": "e", "'": None, "’": None, "\u00a0": None, "\u202f": None})
+_PLAIN = str.maketrans({"d": "e", "D": "e", "'": None, "’": None, " ": None})
+
+
+def _ordinary(cell: str) -> str:
+    """With ASCII's digits, blanks and minus."""
+    return cell.strip() if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("−", "-").strip()
 
 
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell.strip()) is not None
+    return _NUMBER.fullmatch(_ordinary(cell)) is not None
 
 
 def plain_name(name: str) -> str:
@@ -91,10 +99,10 @@ class Table:
     def numbers(self, column: int | str) -> Array:
         """NaN where a cell is blank, a word, or a limit such as `<12.8`."""
         index = self.keys.index(column) if isinstance(column, str) else column
-        try:
-            return np.array(self.columns[index], float)
-        except ValueError:
-            cells = [cell.translate(_PLAIN) if is_number(cell) else "nan" for cell in self.texts(index)]
+        if isinstance(self.columns[index], np.ndarray) or not self._has_decimal_commas:
+            with suppress(ValueError):
+                return np.array(self.columns[index], float)
+        cells = [_ordinary(cell).translate(_PLAIN) if is_number(cell) else "nan" for cell in self.texts(index)]
         mark = self._decimal_mark(index, cells)
         other = "," if mark == "." else "."
         try:
@@ -102,11 +110,23 @@ class Table:
         except ValueError as error:
             raise ReadError(f"{self.title(index)} holds a malformed number ({error})") from error
 
+    @cached_property
+    def _first_numbers(self) -> list[str]:
+        texts = (cells for cells in self.columns if not isinstance(cells, np.ndarray))
+        return [cell.strip() for cells in texts for cell in cells[:20] if is_number(cell)]
+
+    @cached_property
+    def _has_decimal_commas(self) -> bool:
+        return any("," in cell and not _THOUSANDS.fullmatch(cell) for cell in self._first_numbers)
+
     def _decimal_mark(self, column: int, cells: list[str]) -> str:
         commas = [cell for cell in cells if "," in cell]
+        pointed = [cell for cell in cells if cell.rfind(".") > cell.rfind(",")]
+        if self._has_decimal_commas and all(map(_THOUSANDS_BY_POINTS.fullmatch, pointed)):
+            return ","
         if not commas:
             return "."
-        points = next((cell for cell in cells if "." in cell and cell.rfind(".") > cell.rfind(",")), None)
+        points = pointed[0] if pointed else None
         if not all(_THOUSANDS.fullmatch(cell) for cell in commas):
             if points:
                 raise ReadError(f"{self.title(column)} mixes decimal commas and points: {commas[0]} and {points}")
@@ -114,10 +134,7 @@ class Table:
         if points or any(cell.count(",") > 1 for cell in commas):
             return "."
         # Every value reads like 1,234: another column may tell which mark the file uses.
-        others = [str(cell) for cells in self.columns for cell in cells[:50] if is_number(str(cell))]
-        if any("," in cell and not _THOUSANDS.fullmatch(cell) for cell in others):
-            return ","
-        if any("." in cell for cell in others):
+        if any("." in cell for cell in self._first_numbers):
             return "."
         raise ReadError(
             f"{commas[0]} in {self.title(column)} may hold a decimal comma or thousands; save it with points"

@@ -65,7 +65,7 @@ def _find_delimiter(lines: list[str], is_value: Callable[[str], bool]) -> str | 
         if len(parted) <= 0.5 * len(rows):
             continue
         # Cutting at decimal commas leaves scraps such as "5 2".
-        words = (cell.split() for row in parted for cell in row[:3])
+        words = (cell.split() for row in parted for cell in row[:3] if delimiter == "," or not is_number(cell))
         scraps = sum(len(pair) > 1 and is_number(pair[0]) and is_number(pair[-1]) for pair in words)
         # Tabs that only align columns vary in number.
         aligning = delimiter == "\t" and len(set(map(len, parted))) > len(
@@ -104,6 +104,8 @@ def _assemble(lines: list[str], delimiter: str | None, is_value: Callable[[str],
         raise ReadError("it holds no rows of data")
     width = Counter(map(len, probe)).most_common(1)[0][0]
     start = _first_data_row(rows, width, is_value, Counter(sum(map(is_value, row)) for row in probe[:200]))
+    while exact_text and start and rows[start - 1] and _is_unfilled(rows, start - 1, is_value):
+        start -= 1
     preamble = lines[:top] + [(delimiter or " ").join(row) for row in rows[:start]]
     names, units = _header(lines[:top], rows[:start], delimiter, width, is_value)
     if names and delimiter:
@@ -151,8 +153,6 @@ def _first_data_row(rows: list[list[str]], width: int, is_value: Callable[[str],
         if row and not _is_comment(row[0]) and values and (len(row) == width or values >= min(typical, 2)):
             later_header = any(len(r) >= width and _is_header(r, is_value) for r in rows[n + 1 : n + 8])
             if values >= typical or not later_header:
-                while n and rows[n - 1] and _is_unfilled(rows, n - 1, is_value):
-                    n -= 1
                 return n
     raise ReadError("it holds no rows of data")
 
@@ -182,7 +182,7 @@ def _header(
     ]
     if headers:
         cells = [[cell.strip() for cell in row] for row in headers[-2:]]
-        if len(cells) == 2 and len(cells[0]) == len(cells[1]) and all(map(_is_unit, cells[1])):
+        if len(cells) == 2 and len(cells[0]) == len(cells[1]) and 2 * sum(map(_is_unit, cells[1])) > len(cells[1]):
             return cells[0], [unit.strip("()[]") for unit in cells[1]]
         return cells[-1], []
     lines = comments + [(delimiter or " ").join(row) for row in above]
@@ -199,7 +199,8 @@ def _header(
 
 
 def _is_unit(cell: str) -> bool:
-    units = r"[(\[].*[)\]]|-*|s|sec|seconds|min|h|hours|d|days?|[kM]?yr|years|m?mag|ppt|ppm|deg|degrees|rad|e-/s|counts"
+    units = r"[(\[].*[)\]]|-*|s|sec|seconds|min|h|hours|d|days?|[kM]?yr|years"
+    units += r"|m?mag|ppt|ppm|deg|degrees|°|rad|au|e-/s|counts"
     return re.fullmatch(units, cell, re.IGNORECASE) is not None
 
 

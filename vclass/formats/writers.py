@@ -24,6 +24,8 @@ EXTENSIONS |= {".fits": "fits", ".fit": "fits"}
 TABLE_FORMATS = tuple(dict.fromkeys(EXTENSIONS.values()))
 # By the end of a column's name. A ppt is a plain factor of 10⁻³.
 UNITS = {"_uhz": "uHz", "_ppt": "1e-3", "_deg": "deg", "_yr": "yr", "_s": "s"}
+# FITS holds only printable ASCII, and in ECSV a line that begins with # is a comment.
+_UNWRITABLE = {"fits": r"[^ -~]", "ecsv": r"^#|[\0-\x1f\x85\u2028\u2029]"}
 
 
 def table_format(path: Path, format: str | None = None) -> str:
@@ -76,12 +78,17 @@ def to_astropy(types: Mapping[str, type], records: Iterable[Record]) -> "Table":
     return table
 
 
+def _escape(match: re.Match[str]) -> str:
+    return r"\x23" if match[0] == "#" else match[0].encode("unicode_escape").decode()
+
+
 def _write_with_astropy(table: "Table", path: Path, format: str) -> None:
     texts = [name for name in table.colnames if table[name].dtype.kind == "U"]
-    if format == "fits" and not all(cell.isascii() and cell.isprintable() for name in texts for cell in table[name]):
+    unwritable = _UNWRITABLE.get(format)
+    if unwritable and any(re.search(unwritable, cell) for name in texts for cell in table[name]):
         table.meta[ESCAPED_TEXT] = True
         for name in texts:
-            table[name] = [cell.encode("unicode_escape").decode() for cell in table[name]]
+            table[name] = [re.sub(rf"\\|{unwritable}", _escape, cell) for cell in table[name]]
     if format == "fits":
         table.rename_columns(
             table.colnames, [name.encode("ascii", "backslashreplace").decode() for name in table.colnames]

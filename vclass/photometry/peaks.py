@@ -42,10 +42,14 @@ class PeakSearch:
         """Whether these are multiples of half the slow peak's frequency: an orbit often shows twice its own."""
         if self.slow_peak is None:
             return np.zeros(len(frequency_uhz), bool)
-        base = self.slow_peak.frequency_uhz / 2
-        order = np.round(frequency_uhz / base)
-        near: Array = np.abs(frequency_uhz - order * base) < self.periodogram.resolution_uhz * (1 + 0.02 * order)
-        return near
+        return _multiples(frequency_uhz, self.slow_peak, self.periodogram)
+
+
+def _multiples(frequency_uhz: Array, slow: Peak, found: Periodogram) -> Array:
+    base = slow.frequency_uhz / 2
+    order = np.round(frequency_uhz / base)
+    near: Array = np.abs(frequency_uhz - order * base) < found.resolution_uhz * (1 + 0.02 * order)
+    return near
 
 
 @once_per_item
@@ -67,6 +71,10 @@ def search_peaks(curve: LightCurve) -> PeakSearch:
         trusted &= ~harmonics
         if (harmonics & significant).any():
             flags.append("harmonics_in_band")
+            # The ladder has missing rungs, so its multiples go too, unless they would cover much of the band.
+            multiples = _multiples(frequency, slow, found)
+            if multiples[found.in_band].mean() < 0.15:
+                trusted &= ~(multiples & (power >= 0.5 * found.detection_power))
             # Among strong harmonics, much weaker peaks are their combinations and side lobes.
             tallest = found.amplitude_ppt[harmonics].max()
             trusted &= (power < 0.5 * found.detection_power) | (found.amplitude_ppt > 0.5 * tallest)

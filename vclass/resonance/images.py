@@ -74,8 +74,9 @@ def plot_area(ink: Array) -> tuple[float, float, float, float]:
                 top = rows[0][1]
             if len(columns) > 1 and abs(columns[-1][1] - right) <= slack:
                 right = columns[-1][0]
-            if top < bottom and left < right:
-                return top, bottom, left, right
+            blur = height // 250 + (height > 150)  # the frame's soft edge
+            if min(bottom - top, right - left) > 4 * blur:
+                return top + blur, bottom - blur, left + blur, right - blur
     return DEFAULT_AREA[0] * height, DEFAULT_AREA[1] * height, DEFAULT_AREA[2] * width, DEFAULT_AREA[3] * width
 
 

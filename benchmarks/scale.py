@@ -1,0 +1,53 @@
+"""Import, prediction, export and the window on a large project. It needs a display, as window.py does."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+from timing import run_vclass
+from window import launch
+
+from vclass.recipes import load_recipe
+from vclass.resonance.images import angle_image
+
+PICTURES = 1000
+
+
+def write_images(folder, count):
+    """A thousand pictures under `count` names, as hard links: each name is an object, and so an item, of its own."""
+    for start in range(0, count, PICTURES):
+        (folder / str(start)).mkdir(parents=True)
+    for n, sample in enumerate(load_recipe("m12").sets[0].samples(range(PICTURES))):
+        page = Image.new("L", (100, 100), 255)
+        page.paste(Image.fromarray((255 - 255 * angle_image(sample.data)).astype("u1")).resize((77, 77)), (13, 12))
+        page.save(first := folder / "0" / f"fig_res_{n:07d}.png")
+        for start in range(PICTURES, count, PICTURES):
+            os.link(first, folder / str(start) / f"fig_res_{start + n:07d}.png")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=("images", "curves"))
+    parser.add_argument("count", type=int)
+    parser.add_argument("--folder", type=Path, help="keep the files and the project here")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = args.folder or Path(temporary)
+        folder.mkdir(exist_ok=True)
+        files, project = folder / "files", folder / "large.vclass"
+        if args.kind == "images":
+            write_images(files, args.count)
+        else:
+            run_vclass("synth", "d-I", "-n", args.count, "-o", files)
+        for step in (("import", project, files), ("predict", project), ("export", project, "-o", folder / "out.csv")):
+            seconds, memory = run_vclass(*step)
+            print(
+                f"{step[0]}: {seconds:.0f} s, {1e3 * seconds / args.count:.3f} ms an item, {memory:.0f} MB", flush=True
+            )
+        launch(project)
+
+
+if __name__ == "__main__":
+    main()

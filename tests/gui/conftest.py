@@ -1,0 +1,109 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from vclass.gui.main_window import MainWindow
+from vclass.gui.widgets import Dialog
+
+PATIENCE_MS = 180_000
+
+
+class User:
+    """Drives the window as a person would."""
+
+    def __init__(self, qtbot):
+        self.qtbot, self.window = qtbot, MainWindow()
+        self.window.resize(1366, 740)
+        self.window.show()
+
+    def __getattr__(self, name):
+        return getattr(self.window.workspace, name)
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+    def settle(self):
+        workspace = self.window.workspace
+        for _ in range(2):
+            self.qtbot.wait(60)
+            self.until(lambda: self.window.jobs.idle and (workspace is None or workspace.session.jobs.idle))
+
+    def activate(self):
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+
+    def open(self, path):
+        self.window.open_paths([path])
+        self.activate()
+        self.settle()
+
+    def dialog(self, kind=Dialog):
+        self.until(lambda: isinstance(QApplication.activeModalWidget(), kind))
+        return QApplication.activeModalWidget()
+
+    def click(self, widget):
+        assert widget.isVisible()
+        assert widget.isEnabled()
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+    def confirm(self, dialog):
+        self.until(dialog.confirm.isEnabled)
+        self.click(dialog.confirm)
+        self.settle()
+        if not QApplication.activeModalWidget():
+            self.activate()
+
+    def press(self, *keys, modifier=Qt.KeyboardModifier.NoModifier):
+        for key in keys:
+            self.qtbot.keyClick(QApplication.focusWidget() or self.window, Qt.Key[f"Key_{key}"], modifier)
+
+    def type(self, field, text):
+        field.setFocus()
+        field.selectAll()
+        self.qtbot.keyClicks(field, text)
+
+    def choose(self, box, text):
+        box.setCurrentIndex(box.findText(text, Qt.MatchFlag.MatchStartsWith))
+        assert box.currentIndex() >= 0
+        box.activated.emit(box.currentIndex())
+
+    def menu(self, *titles):
+        menu = self.window.menuBar()
+        for title in titles:
+            action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(title))
+            if menu := action.menu():
+                menu.aboutToShow.emit()
+        assert action.isEnabled()
+        action.trigger()
+
+    def error(self):
+        box = self.dialog(QMessageBox)
+        text = box.text()
+        box.accept()
+        self.activate()
+        return text
+
+    @property
+    def listed(self):
+        return [self.session.record(n)["id"] for n in range(len(self.session.order))]
+
+
+@pytest.fixture
+def user(qtbot, tmp_path, monkeypatch):
+    """Fails a test that leaves an error on screen or a thread behind."""
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setattr("vclass.gui.main_window.confirmed", lambda *question: True)
+    gc.disable()  # as in the app, Qt objects are collected on the GUI thread only
+    driver = User(qtbot)
+    yield driver
+    errors = [box.text() for box in driver.window.findChildren(QMessageBox) if box.isVisible()]
+    driver.window.close()
+    driver.window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    gc.enable()
+    assert errors == []
+    assert not [thread.name for thread in threading.enumerate() if thread.name.startswith("vclass-")]

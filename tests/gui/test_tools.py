@@ -1,0 +1,224 @@
+import numpy as np
+import pytest
+from making import TIME_S, foreign_model, labels_of, read_csv, sine_ppt, synthetic_project, write_columns
+from PySide6.QtCore import QPointF, Qt
+
+from vclass import Project
+from vclass.gui import dialogs
+from vclass.gui.widgets import TextTable
+from vclass.training import supervisor
+from vclass.workflows import trust
+
+
+def click_at(user, plots, plot, x, y, modifier=Qt.KeyboardModifier.NoModifier):
+    where = plots.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, y)))
+    user.qtbot.mouseClick(plots.viewport(), Qt.MouseButton.LeftButton, modifier, where)
+    user.settle()
+
+
+def test_confirming_a_candidate(user, tmp_path, monkeypatch):
+    flux = sine_ppt() + sine_ppt(amplitude=4, frequency_uhz=6000, noise=0)
+    with Project(tmp_path / "p.vclass", "pulsation") as project:
+        project.add(
+            write_columns(tmp_path / "s.csv", "time_s,flux_ppt", np.r_[TIME_S, TIME_S + 1e6], np.r_[flux, flux])
+        )
+    user.open(tmp_path / "p.vclass")
+    view = user.inspect.view
+    click_at(user, view.plots, view.plots.spectrum_plot, 6020, 2)
+    assert float(view.plots.fold_plot.getAxis("bottom").labelText.split()[2]) == pytest.approx(6000, abs=3)
+    click_at(user, view.plots, view.plots.spectrum_plot, 3000, 2, Qt.KeyboardModifier.ShiftModifier)
+    assert view.solution.frequencies_uhz == pytest.approx([3000], abs=1)
+    user.click(view.fit_all)
+    user.settle()
+    assert view.peaks.item(1, 6).text() == "2f1"
+    user.choose(view.unit, "period")
+    assert view.peaks.item(0, 1).text().startswith("333.3")
+    monkeypatch.setattr("vclass.gui.curve_view.ask_to_save", lambda *_: tmp_path / "f.csv")
+    user.click(view.export)
+    view.window_box.click()
+    user.choose(view.visit, "Visit 2")
+    user.settle()
+    user.type(view.band, "5000, 7000")
+    user.press("Return")
+    user.settle()
+    user.window.grab()
+    assert (len(view.views.curve.time_s), view.peaks.item(0, 1).text()[:5]) == (600, "166.6")
+    assert [round(float(row["amplitude_ppt"])) for row in read_csv(tmp_path / "f.csv") if row["fitted"] == "true"] == [
+        10,
+        4,
+    ]
+    user.menu("Item", "Classify each visit")
+    assert user.dialog().findChild(TextTable).item(1, 3).text() == "pulsator"
+
+
+def test_injection(user, project):
+    user.open(project.store.path)
+    user.menu("Item", "Inject")
+    dialog = user.dialog(dialogs.InjectDialog)
+    user.type(dialog.form.fields["trials"][0], "20")
+    user.confirm(dialog)
+    limits = user.dialog(dialogs.RecoveryDialog).limits
+    assert (limits.item(0, 0).text(), limits.item(0, 9).text()) == ("star0", "20")
+
+
+def test_an_angle_series_is_shaded_where_it_librates(user, tmp_path):
+    with synthetic_project(tmp_path / "p.vclass", "nu6", 1, speed=0.3, diffusion=0):
+        user.open(tmp_path / "p.vclass")
+    view = user.inspect.view
+    user.choose(view.range, "−180")
+    user.window.grab()
+    assert (view.shading[0].x_values[0], view.shading[0].y_values[0]) == (0, 15)
+    assert view.plots.plots[0].viewRange()[1] == [-180, 180]
+
+
+def test_stating_an_images_axis_predicts_it_again(user, tmp_path):
+    synthetic_project(tmp_path / "p.vclass", "nu6", 2, speed=0.3, diffusion=0, opposite_share=0, image_share=1).close()
+    user.open(tmp_path / "p.vclass")
+    user.choose(user.inspect.view.axis, "−180")
+    user.settle()
+    assert [user.session.record(n)["predicted"] for n in (0, 1)] == ["aligned", "antialigned"]
+
+
+def test_the_map_selects_by_click_and_lasso(user, project):
+    user.open(project.store.path)
+    user.press("M")
+    user.until(lambda: user.map.points)
+    points = user.map.points
+    at = points.rows.tolist().index(3)
+    click_at(user, user.map.plots, user.map.plot, points.x[at], points.y[at])
+    assert user.session.row == 3
+    user.map.box.lassoed.emit(np.array([[0, 1], [2e4, 1], [2e4, 3], [0, 3]]))
+    user.press("1")
+    assert list(labels_of(project)) == ["star1", "star3", "star5"]
+    for box, name in zip(user.map.axes, ("embedding 1", "embedding 2"), strict=True):
+        user.choose(box, name)
+    user.map.logs[1].click()
+    user.settle()
+    assert len(user.map.points.rows) == 6
+
+
+def test_the_queue_follows_the_learner_but_the_item_on_screen_never_jumps(user, tmp_path):
+    synthetic_project(tmp_path / "p.vclass", "d-I", 60, False, modes=1).close()
+    user.open(tmp_path / "p.vclass")
+    user.menu("Edit", "Classes")
+    dialog = user.dialog(dialogs.ClassesDialog)
+    user.type(dialog.new, "slow")
+    user.confirm(dialog)
+    user.menu("Review", "Queue", "Least certain")
+    user.settle()
+    user.press("0", "2", "1", "2", "0")
+    before = user.session.order.tolist()
+    user.until(user.use_learner.isVisible)
+    after = user.session.order.tolist()
+    assert (after[:6] == before[:6], after != before, sorted(after) == sorted(before), user.session.position) == (
+        True,
+        True,
+        True,
+        5,
+    )
+    user.click(user.use_learner)
+    user.settle()
+    assert (user.session.record(0)["model"], user.bar.buttons[2].probability > 0) == ("learnt", True)
+
+
+def test_accepting_in_bulk_then_a_blind_audit(user, tmp_path):
+    with synthetic_project(tmp_path / "p.vclass", "d-I", 130, False) as project:
+        user.open(project.store.path)
+        user.menu("Review", "Accept in bulk")
+        dialog = user.dialog(dialogs.AcceptDialog)
+        dialog.above.setValue(0.5)
+        user.confirm(dialog)
+        assert user.count.text() == "130 of 130 labelled"
+        trust.start_audit(project.store, 3)
+        user.menu("Review", "Audit…")
+        user.settle()
+        assert (
+            "predicted" in user.items.model.names,
+            user.bar.buttons[0].probability,
+            user.session.record(0)["label"],
+        ) == (False, None, None)
+        user.press("Return", "0", "0", "0")
+        assert trust.audit_result(project.store).checked == 3
+        user.click(user.items.leave_queue)
+        user.settle()
+        assert "predicted" in user.items.model.names
+
+
+def test_scores_stand_beside_the_rule_and_a_cell_opens_its_items(user, project, tmp_path):
+    for n, label in enumerate([0, 1, 1, 1]):
+        project.label(f"star{n}", label)
+    user.open(project.store.path)
+    user.tabs.setCurrentIndex(3)
+    models = user.models
+    models.add_file(foreign_model(tmp_path / "theirs.onnx"))
+    dialog = user.dialog(dialogs.CardDialog)
+    user.choose(dialog.encoder, "amplitudes")
+    user.type(dialog.classes, "pulsator, nov")
+    user.confirm(dialog)
+    user.click(models.evaluate)
+    user.settle()
+    table = models.scores.scores
+    assert [table.horizontalHeaderItem(n).text() for n in (1, 2)] == ["theirs", "rule"]
+    assert table.item(0, 1).text().startswith("0.750")
+    assert not models.figures.view.image.isNull()
+    models.scores.confusion.cellClicked.emit(1, 1)
+    assert user.listed == ["star2"]
+
+
+def test_the_generate_panel_previews_and_refuses_beside_the_field(user, project, monkeypatch):
+    monkeypatch.setattr("vclass.gui.train_panel.can_train", lambda: False)
+    user.open(project.store.path)
+    user.menu("Models", "Generate")
+    panel = user.generate
+    user.until(lambda: panel.tiles[0].image)
+    before = panel.tiles[1].image
+    user.type(panel.form.fields["amplitude_ppt"][0], "90")
+    assert ("above the highest" in panel.form.problems["amplitude_ppt"].text(), panel.start.isEnabled()) == (
+        True,
+        False,
+    )
+    user.type(panel.form.fields["amplitude_ppt"][1], "99")
+    user.settle()
+    assert panel.tiles[1].image != before
+    questions = []
+    monkeypatch.setattr("vclass.gui.generate_panel.confirmed", lambda _, question, yes: questions.append(question))
+    user.click(panel.start)
+    assert ("1.1 GB" in questions[0], len(project)) == (True, 6)
+    assert (".[train]" in user.train.problem.text(), user.train.start.isEnabled()) == (True, False)
+
+
+@pytest.mark.skipif(not supervisor.can_train(), reason="needs the extra train")
+def test_generate_train_predict_and_cancel(user, tmp_path):
+    Project(tmp_path / "p.vclass", "pulsation").close()
+    user.open(tmp_path / "p.vclass")
+    user.menu("Models", "Generate")
+    user.type(user.generate.amount.fields["n"][0], "300")
+    user.click(user.generate.start)
+    user.settle()
+    assert user.count.text() == "300 of 300 labelled"
+
+    user.menu("Models", "Train")
+    panel = user.train
+    user.choose(panel.form.fields["arch"][0], "network-a")
+    for name, epochs in (("tiny", "2"), ("endless", "10000")):
+        user.type(panel.name, name)
+        user.type(panel.form.fields["epochs"][0], epochs)
+        user.click(panel.start)
+    assert "1 waiting" in panel.status.text()
+    user.window.workspace.setFocus()
+    user.press("1")
+    assert user.session.record(0)["labelled_by"] == "ada"
+    user.until(panel.use.isVisible)
+    user.click(panel.use)
+    user.until(lambda: user.session.record(299)["model"] == "tiny" and len(panel.curves.history) > 3)
+    user.click(panel.cancel)
+    user.settle()
+    store = user.session.store
+    card = store.models.card(store.models.named("endless"))
+    assert (card.metrics["cancelled"], len(card.history) < 10000) == (True, True)
+    assert card.metrics["best_epoch"] == min(card.history, key=lambda epoch: epoch["val_loss"])["epoch"]
+    user.click(panel.start)
+    user.until(lambda: supervisor._running)
+    (worker,) = supervisor._running
+    user.window.close()
+    assert worker.poll() is not None

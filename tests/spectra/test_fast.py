@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+from making import TIME_S, sine_ppt
+
+import vclass
+from vclass.spectra.exact import exact_spectrum
+
+
+@pytest.mark.parametrize("count", [1, 2, 333, 500])
+@pytest.mark.parametrize("stars", [None, 3, 40])
+def test_both_fast_paths_agree_with_the_definition(count, stars):
+    rng = np.random.default_rng(1)
+    time_s = 2.1e11 + np.sort(rng.uniform(0, 2e5, 700))
+    flux = 1000 + sine_ppt(time_s - time_s[0]) + rng.normal(0, 5, (stars, 700) if stars else 700)
+    grid = np.linspace(3000, 9000, count)
+    fast, exact = vclass.spectrum(time_s, flux, grid), exact_spectrum(time_s, flux, grid)
+    assert fast.shape == exact.shape
+    assert np.abs(fast - exact).max() < 1e-3 * exact.max()
+
+
+def test_a_10_ppt_sine_reads_10():
+    assert vclass.spectrum(TIME_S, sine_ppt(noise=0), np.linspace(2000, 4000, 201))[100] == pytest.approx(10, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("flux", "grid", "cause"),
+    [(TIME_S, [1, 2, 4], "evenly"), (TIME_S * np.nan, [1, 2], "finite"), (TIME_S[1:], [1, 2], "one value per time")],
+)
+def test_bad_input_is_refused(flux, grid, cause):
+    with pytest.raises(ValueError, match=cause):
+        vclass.spectrum(TIME_S, flux, grid)
