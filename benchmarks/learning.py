@@ -58,9 +58,7 @@ with tempfile.TemporaryDirectory() as folder, make_project(Path(folder, "p.vclas
         caught.append(
             np.isin(flipped, np.argsort(support_for_labels(features, classes, rows, given))[: COUNT // 10]).mean()
         )
-        print(
-            f"seed {seed}: {needed} labels against {at_random}; slowest refit {slowest:.2f} s; flips caught {caught[-1]:.1%}"
-        )
+        print(f"{needed} labels against {at_random}; slowest refit {slowest:.2f} s; flips caught {caught[-1]:.1%}")
     start = time.perf_counter()
     fit_learner(features, classes, rows, truth[rows])
     print(

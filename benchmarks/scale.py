@@ -41,11 +41,15 @@ def main():
             write_images(files, args.count)
         else:
             run_vclass("synth", "d-I", "-n", args.count, "-o", files)
-        for step in (("import", project, files), ("predict", project), ("export", project, "-o", folder / "out.csv")):
+        for step in (
+            ("import", project, files, "--link"),
+            ("predict", project),
+            ("export", project, "-o", folder / "out.csv"),
+        ):
+            before = sum(os.times()[2:4])
             seconds, memory = run_vclass(*step)
-            print(
-                f"{step[0]}: {seconds:.0f} s, {1e3 * seconds / args.count:.3f} ms an item, {memory:.0f} MB", flush=True
-            )
+            each = 1e3 * (sum(os.times()[2:4]) - before) / args.count
+            print(f"{step[0]}: {seconds:.0f} s, {each:.3f} ms of processor time an item, {memory:.0f} MB", flush=True)
         launch(project)
 
 

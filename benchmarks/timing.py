@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 
@@ -23,11 +24,9 @@ def run_vclass(*words):
     start, peak = time.perf_counter(), 0
     process = psutil.Popen([sys.executable, "-m", "vclass", *map(str, words)], stderr=subprocess.DEVNULL)
     while process.poll() is None:
-        try:
+        with suppress(psutil.NoSuchProcess):
             peak = max(peak, *(member.memory_info().rss for member in (process, *process.children())))
-        except psutil.NoSuchProcess:
-            pass
-        time.sleep(0.05)
+        time.sleep(0.2)
     if process.returncode:
         sys.exit(f"vclass {' '.join(map(str, words))} failed")
     return time.perf_counter() - start, peak / 1e6

@@ -75,7 +75,10 @@ def find_files(path: Path) -> list[str]:
         folders[:] = sorted(filter(_is_visible, folders), key=natural_order)
         siblings = frozenset(names)
         wanted = [name for name in names if _is_visible(name) and not any(c(name, siblings) for c in COMPANIONS)]
-        found += [os.path.join(folder, name) for name in sorted(wanted, key=natural_order)]
+        found += [
+            os.path.join(folder, name)
+            for name in sorted(sorted(wanted), key=lambda name: natural_order(os.path.splitext(name)[0]))
+        ]
     return found + [error.filename for error in unlisted]
 
 

@@ -139,13 +139,13 @@ class GridTab(QWidget):
         self._views = views_for(session.columns.task)
         self.grid, self._axes = Grid(session, next(iter(self._views))), Line()
         self.view = choice(list(self._views), self._view_chosen)
-        self.setLayout(column(row(self.view, self._axes, grow=self._axes), self.grid, grow=self.grid, margin=4))
+        hint = Line()
+        hint.setText("Drag to select many")
+        self.setLayout(column(row(self.view, self._axes, hint, grow=self._axes), self.grid, grow=self.grid, margin=4))
         self._view_chosen()
 
     def _view_chosen(self) -> None:
         self.grid.view = self.view.currentText()
         x_label, y_label = self._views[self.grid.view]
-        self._axes.setText(
-            f"{y_label} against {x_label[0].lower()}{x_label[1:]}. Drag, Shift- or Ctrl-click to label many at once."
-        )
+        self._axes.setText(f"{y_label} against {x_label[0].lower()}{x_label[1:]}")
         self.grid.viewport().update()

@@ -58,7 +58,7 @@ class TrainPanel(QWidget):
 
         self.problem, self.status, self.curves = Problem(), text_label(wrap=True), LearningCurves(stacked=True)
         self.start, self.search = (
-            button("Train", self._train),
+            button("&Train", self._train),
             button("Grid search…", self._search, "Train with every combination of some settings"),
         )
         self.cancel = button(

@@ -39,7 +39,8 @@ class Link:
         return {"path": str(path.absolute()), "relative": relative}
 
     def locate(self, folder: Path) -> Path | None:
-        return next((path for path in (Path(self.path), folder / self.relative) if path.is_file()), None)
+        places = (self.path, os.path.join(folder, self.relative))
+        return next((Path(place) for place in places if os.path.isfile(place)), None)
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,8 @@ class Payload:
         path = link.locate(self.folder)
         if path is None:
             raise ReadError(f"The linked file {link.path} is missing. If its folder has moved, relink the project.")
-        stamp = (path.stat().st_mtime_ns, path.stat().st_size)
+        status = path.stat()
+        stamp = (status.st_mtime_ns, status.st_size)
         found = _linked_data(path, stamp, json.dumps(link.options), self.kind).get(self.key)
         if found is None:
             raise ReadError(f"The linked file {path} has changed since it was imported.")
@@ -75,8 +77,7 @@ class Payload:
 
 
 def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def pack(data: Data) -> bytes:
@@ -98,4 +99,9 @@ def _unpack(kind: str, content: bytes) -> Data:
 @lru_cache(maxsize=2)
 def _linked_data(path: Path, stamp: tuple[int, int], options: str, kind: str) -> dict[str, Data]:
     """Cached, since one file may hold many items."""
-    return {item.key: item.data for item in read_file(path, ReadOptions(**json.loads(options)), (kind,))}
+    return {item.key: item.data for item in read_file(path, _options(options), (kind,))}
+
+
+@lru_cache
+def _options(stored: str) -> ReadOptions:
+    return ReadOptions(**json.loads(stored))

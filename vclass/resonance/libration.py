@@ -33,6 +33,8 @@ class Libration:
     amplitude_deg: float | None
     period_yr: float | None
     """Of libration; for a circulating angle, the mean time of one turn."""
+    longest_yr: tuple[float, float] | None = None
+    """The stretch on which centre, amplitude and period are measured."""
 
 
 def low_pass(angle_deg: Array, width: float) -> tuple[Array, Array]:
@@ -117,8 +119,7 @@ def measure_libration(series: AngleSeries) -> Libration:
     for stretch in stretches:
         covered[stretch] = True
     longest = max(stretches, key=lambda stretch: stretch.stop - stretch.start)
-    # Unwrapping about the low-passed angle keeps the full swing, which that filter may have shrunk.
-    swing = (unwrapped + (angle_deg - unwrapped + 180) % 360 - 180)[longest]
+    swing = _unwrapped_about(unwrapped, angle_deg)[longest]
     period = _period_in_samples(swing)
     if width:
         swing = gaussian_filter1d(swing, min(width, period / 25), mode="reflect")
@@ -134,7 +135,14 @@ def measure_libration(series: AngleSeries) -> Libration:
         centre_deg=float((low + high) / 2 % 360),
         amplitude_deg=float(min((high - low) / 2, 180)),
         period_yr=period * float(np.ptp(time_yr[longest])) / (len(swing) - 1) if np.ptp(swing) > 0 else None,
+        longest_yr=(float(time_yr[longest][0]), float(time_yr[longest][-1])),
     )
+
+
+def _unwrapped_about(low_passed_deg: Array, angle_deg: Array) -> Array:
+    """This keeps the full swing, which the filter may have shrunk."""
+    unwrapped: Array = low_passed_deg + (angle_deg - low_passed_deg + 180) % 360 - 180
+    return unwrapped
 
 
 def _thinned(series: AngleSeries) -> tuple[Array, Array]:
@@ -155,10 +163,12 @@ def _period_in_samples(angle: Array) -> float:
 
 
 def angle_periodogram(series: AngleSeries) -> tuple[Array, Array]:
-    """Periods (yr) and amplitudes (°) of the unwrapped angle, less its steady turning."""
+    """Periods (yr) and amplitudes (°) of the longest librating stretch, or of a circulation less its steady turning."""
     found = measure_libration(series)
     time_yr, angle_deg = _thinned(series)
-    angle = found.unwrapped_deg + (angle_deg - found.unwrapped_deg + 180) % 360 - 180
+    start, stop = found.longest_yr or (time_yr[0], time_yr[-1])
+    within = (time_yr >= start) & (time_yr <= stop)
+    time_yr, angle = time_yr[within], _unwrapped_about(found.unwrapped_deg, angle_deg)[within]
     progress = (time_yr - time_yr[0]) / np.ptp(time_yr)
     if found.regime != "libration":
         angle = angle - np.polyval(np.polyfit(progress, angle, 1), progress)

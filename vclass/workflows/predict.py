@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import fmean
 
 from vclass.errors import ReadError, UsageError
 from vclass.files import StrPath, check_target, written_whole
@@ -54,7 +55,7 @@ def payload_chunks(store: Store, rows: Array) -> Iterator[tuple[Array, list[Payl
         payloads = store.items.payloads(chunk)
         yield chunk, payloads
         start += len(chunk)
-        mean_bytes = sum(payload.size for payload in payloads) / len(payloads)
+        mean_bytes = fmean(payload.size for payload in payloads[::8])
         size = max(1, min(int(CHUNK_BYTES / mean_bytes), 2 * size, MOST_CHUNK_ITEMS))
 
 

@@ -1,0 +1,46 @@
+"""The manual's commands and code run as shown. Blocks marked `text` need the user's own files."""
+
+import re
+import shlex
+
+import pytest
+from making import ROOT
+
+from vclass.cli.arguments import build_parser
+from vclass.training.supervisor import can_train
+
+PAGES = {path.name: path for path in sorted((ROOT / "docs").glob("*.md"))}
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGES[page].read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")])
+def test_commands(page, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for line in "".join(blocks(page, "console")).splitlines():
+        program, *words = shlex.split(line)
+        if words[0] == "train" and not can_train():
+            pytest.skip("needs the extra train")
+        status, _, said = run(*words)
+        assert (program, status) == ("vclass", 0), f"{line}\n{said}"
+
+
+def test_python(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(blocks("python.md", "python")[0], {})
+    assert "pulsator" in (tmp_path / "labels.ecsv").read_text()
+
+
+def test_every_command_is_listed():
+    text = PAGES["commands.md"].read_text(encoding="utf-8")
+    assert [name for name in build_parser()[1] if f"`{name}" not in text] == []
+
+
+@pytest.mark.parametrize(
+    "path", [ROOT / "README.md", *PAGES.values()], ids=lambda path: f"{path.parent.name}/{path.name}"
+)
+def test_links_lead_somewhere(path):
+    targets = re.findall(r"\]\(([^)#]+)", path.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (path.parent / target).exists()] == []
