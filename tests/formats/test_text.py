@@ -108,6 +108,7 @@ def test_a_10_ppt_sine_reads_10_in_any_units(tmp_path, header, values, time_head
     ("header", "columns", "option", "answer"),
     [
         ("time,flux", (TIME_S / 3600, 1 + PPT / 1000), "--time-unit", {"time_unit": "h"}),
+        ("t,flux", (55000 + TIME_S / 3, 1 + sine_ppt(TIME_S / 3) / 1000), "--time-unit", {"time_unit": "s"}),
         ("time_s,y", (TIME_S, PPT), "--value-kind", {"value_kind": "ppt"}),
         ("time_s,a1,a2", (TIME_S, TIME_S, 1 + PPT / 1000), "--value-column", {"value_column": "3"}),
         ("n,x,y,flux", (TIME_S * 0, TIME_S, TIME_S, 1 + PPT / 1000), "--time-column", {"time_column": "X"}),
@@ -191,6 +192,7 @@ def test_gzip(tmp_path):
         ("a.csv", b"time,flux\n", "no rows"),
         ("a.csv", text(rows=[[t, "nan"] for t, _ in ROWS]).encode(), "every value is NaN"),
         ("a.csv", text(rows=[[t, "7"] for t, _ in ROWS]).encode(), "constant"),
+        ("a.csv", text("time,angle", rows=[[t, "7"] for t, _ in ROWS]).encode(), "angle is constant"),
         ("a.csv", text(rows=ROWS[:3]).encode(), "only 3 usable"),
         ("a.csv", text(rows=[[t[:11], f] for t, f in ROWS]).encode(), "share a time"),
         ("a.csv", text().encode("utf-16"), "UTF-8"),

@@ -7,7 +7,7 @@ from vclass.spectra.exact import exact_spectrum
 
 
 @pytest.mark.parametrize("count", [1, 2, 333, 500])
-@pytest.mark.parametrize("stars", [None, 3, 40])
+@pytest.mark.parametrize("stars", [None, 1, 3, 40])
 def test_both_fast_paths_agree_with_the_definition(count, stars):
     rng = np.random.default_rng(1)
     time_s = 2.1e11 + np.sort(rng.uniform(0, 2e5, 700))

@@ -76,3 +76,12 @@ def test_a_dask_cluster_gives_the_same_table_also_when_a_worker_is_killed(tmp_pa
         )
     with vclass.Project(tmp_path / "p.vclass") as project:
         assert list(project.table()["p_nov"]) == pytest.approx([record["p_nov"] for record in alone.records], abs=1e-6)
+
+
+def test_a_worker_that_cannot_start_is_an_error_and_no_hang(stars, monkeypatch):
+    monkeypatch.setattr(reading, "CHUNK_FILES", 1)
+    monkeypatch.setattr(parallel, "ALONE_S", 0)
+    monkeypatch.setenv("VCLASS_WORKERS", "2")
+    monkeypatch.setenv("PYTHONHOME", str(stars))
+    with pytest.raises(vclass.VclassError, match="could not start"):
+        vclass.classify(stars, "pulsation")

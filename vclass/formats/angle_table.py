@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from vclass.errors import ReadError
 from vclass.formats import rows, units
 from vclass.formats.input_file import InputFile
 from vclass.formats.item_files import facts_of
@@ -83,6 +84,8 @@ def years(file: InputFile, table: Table, column: int, stated: str = "") -> tuple
 def angle_series(time_yr: Array, angle_deg: Array) -> tuple[AngleSeries, list[str]]:
     kept, notes = rows.usable_rows(time_yr, angle_deg, {})
     time_yr, angle_deg = time_yr[kept], angle_deg[kept] % 360
+    if np.ptp(angle_deg) == 0:
+        raise ReadError(f"the angle is constant: every value is {angle_deg[0]:g}°")
     rows.merge_repeats(time_yr, angle_deg, notes)  # for its check and its note; wrapped angles are never averaged
     first = np.r_[True, np.diff(time_yr) > 0]
     return AngleSeries(time_yr[first], angle_deg[first].astype(np.float32)), notes

@@ -20,7 +20,7 @@ from vclass.photometry.visits import find_visit_starts
 # Barycentric dates come first: they are the best, and often the only ones saved with enough digits.
 TIME_KEYS = ("bjd_tdb", "bjd", "btjd", "bkjd", "time", "hjd", "jd", "mjd", "t", "times", "date", "datetime")
 VALUE_KEYS = ("flux", "pdcsap_flux", "sap_flux", "rel_flux", "mag", "magnitude", "counts", "rate", "brightness")
-BAND_KEYS = ("band", "filter", "filtercode", "passband", "flt")
+BAND_KEYS = ("band", "filter", "filtercode", "passband", "phot_filter", "flt")
 _NOT_A_VALUE = re.compile(r"err|sig|unc|std|lim|zp|bkg|sky|snr|^[de]_|_e$")
 _WIDE_BAND = re.compile(r"(\w{1,2}?)_?(?:mag|flux)|(?:mag|flux)_(\w{1,2})")
 _PLACEHOLDERS = (0, 9.999, 99, 99.9, 99.99, 99.999, 999, 999.9, 999.99, 9999, 99999)

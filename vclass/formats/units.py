@@ -51,14 +51,15 @@ def infer_time_unit(time: Array) -> str:
     steps = np.diff(np.unique(time))
     step, first = float(np.median(steps)), float(time.min())
     regular = np.mean(np.abs(steps / step - 1) < 0.25) > 0.6
-    if 2.4e6 < first < 2.5e6 and (step < 1 or not regular):
+    if 2.4e6 < first < 2.5e6:
         return "d"
     # In hours, such a step would be under 11 s; and hours are not counted from far back.
     if step < 0.003 or (step < 0.2 and first > 100):
         return "d"
-    if 4e4 < first < 7e4 and not regular and step < 20 and np.ptp(time) < 2e4:
+    may_be_mjd = 4.5e4 < first < time.max() < 6.5e4 and step < 20
+    if may_be_mjd and not regular:
         return "d"
-    if step >= 5 and regular:
+    if step >= 5 and regular and not may_be_mjd:
         return "s"
     raise OpenQuestion(
         f"What is the unit of time? It runs from {first:g} to {time.max():g} in steps of {step:.3g}. "

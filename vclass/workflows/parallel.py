@@ -8,8 +8,8 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.connection import Client, Connection, Listener
 from typing import Any, TypeVar
 
@@ -109,13 +109,22 @@ def _cores(work: Callable[[Any, Any], Any], shared: Any) -> Iterator[tuple[Submi
         with Listener(authkey=key, backlog=count) as listener:
             for child in children:
                 assert child.stdin
-                child.stdin.write(f"{listener.address}\n{key.hex()}\n".encode())
-                child.stdin.flush()
+                with suppress(BrokenPipeError):  # accepting will tell
+                    os.write(child.stdin.fileno(), f"{listener.address}\n{key.hex()}\n".encode())
             for _ in children:
-                connection = connections.enter_context(listener.accept())
+                connection = connections.enter_context(_accept(listener, children, threads))
                 connection.send((work, shared))
                 idle.put(connection)
         yield (lambda chunk: threads.submit(ask, chunk)), 2 * count
+
+
+def _accept(listener: Listener, children: list["subprocess.Popen[bytes]"], threads: ThreadPoolExecutor) -> Connection:
+    accepting = threads.submit(listener.accept)
+    while not wait([accepting], timeout=0.2).done:
+        if any(child.poll() is not None for child in children):
+            Client(listener.address).close()  # ends the wait for it
+            raise VclassError("A worker process could not start. VCLASS_WORKERS=1 works without any.")
+    return accepting.result()
 
 
 def _serve() -> None:
