@@ -8,7 +8,7 @@ from vclass.gui.jobs import Latest
 from vclass.gui.session import Session
 from vclass.items import Array
 from vclass.project.filters import matching
-from vclass.review.learner import FEWEST_LABELS, Learner
+from vclass.review.learner import Learner
 from vclass.workflows import learning, trust
 from vclass.workflows.queues import QUEUES, Request
 
@@ -70,7 +70,7 @@ class Reviewer(QObject):
             self._jobs.said.emit(str(trust.audit_result(self._store)))
         basis, store = self.basis, self._store
         unasked = self._session.columns.count <= MOST_UNASKED and not self._jobs.running
-        if basis is None and not (unasked and store.labels.count() >= FEWEST_LABELS):
+        if basis is None and not (unasked and store.labels.count()):
             return
         request = self._request(self._queue[1]) if self.queue and QUEUES[self.queue].follows_learner else None
         name = self.queue

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from importlib import import_module
 
 import numpy as np
 
@@ -65,6 +66,7 @@ def load_basis(store: Store, progress: Progress = SILENT) -> Basis:
 
 def ready_basis(store: Store) -> Basis | None:
     """The basis if nothing has to be predicted for it, so that it can be loaded unasked."""
+    import_module("scipy.optimize")  # now, so that the first fit does not wait for it
     stored = store.models.named(base_model(store).name)
     return load_basis(store) if stored and not len(store.models.unpredicted(stored)) else None
 
