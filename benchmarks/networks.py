@@ -11,7 +11,7 @@ from vclass.workflows.train import plan_training, train
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("-n", type=int, default=1000)
-parser.add_argument("--epochs", type=int, default=10, help="of vgg")
+parser.add_argument("--epochs", type=int, default=6, help="of vgg")
 args = parser.parse_args()
 recipe = load_recipe("m12").changed(args.n, values={"image_share": 0.6})
 

@@ -8,12 +8,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 
 from vclass.figures.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION
-from vclass.figures.thumbnails import highest_in_bins, padded_range
+from vclass.figures.thumbnails import padded_range
 from vclass.gui.plots import MOST_ROUND_DOTS, Bands, Dots, Marks, Picture, Plots, Trace, argb_image, relabel
 from vclass.items import DAY_S, Array, LightCurve
 from vclass.parameters import Range
 from vclass.photometry.peaks import search_peaks
-from vclass.photometry.periodogram import DETECTION_FAP, Periodogram
+from vclass.photometry.periodogram import BAND_UHZ, DETECTION_FAP, OVERSAMPLING, Periodogram
 from vclass.photometry.sliding import SlidingFT, fold, sliding_ft
 from vclass.photometry.visits import time_without_gaps
 
@@ -93,8 +93,10 @@ class CurvePlots(Plots):
     peak_clicked = Signal(float, float, bool)
     """The frequency and reach of a click on the spectrum in µHz, and whether Shift was held."""
 
-    def __init__(self) -> None:
+    def __init__(self, with_slow_peaks: bool) -> None:
+        """`with_slow_peaks` scales the spectrum to those below the band too."""
         super().__init__()
+        self._with_slow_peaks = with_slow_peaks
         self._axes = [FrequencyAxis("bottom"), FrequencyAxis("left")]
         self.curve_plot = self.add(0, 0, "Time (h)", "Flux (ppt)")
         self.fold_plot = self.add(0, 1, "Phase", "Flux (ppt)")
@@ -151,8 +153,10 @@ class CurvePlots(Plots):
         self._nyquist.set_ranges([(found.nyquist_uhz, found.nyquist_uhz)])
         if frame:
             band = slice(*np.searchsorted(frequency, found.band_uhz)) if found.in_band.any() else slice(None)
+            if self._with_slow_peaks and low == BAND_UHZ[0]:
+                band = slice(2 * OVERSAMPLING, band.stop) if len(frequency) > 20 else band
             line = float(np.median(noise)) * np.sqrt(found.detection_power)
-            top = max(float(highest_in_bins(found.amplitude_ppt[band], 1)[0]), line, 1e-6)
+            top = max(float(found.amplitude_ppt[band].max(initial=0)), line, 1e-6)
             self.frame(self.spectrum_plot, (low if low > 0.25 * high else 0, 1.02 * high), (0, 1.15 * top))
 
     def show_fold(self, folded: Folded, flux_range: Range) -> None:

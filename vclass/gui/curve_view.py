@@ -48,7 +48,7 @@ class CurveView(QWidget):
         self._progress = Progress()
         self._visiting, self._folding, self._solving, self._windowing = (Latest(session.jobs) for _ in range(4))
 
-        self.plots = CurvePlots()
+        self.plots = CurvePlots(with_slow_peaks=session.columns.task.name != "pulsation")
         self.plots.peak_clicked.connect(self._peak_clicked)
         self.toggle = button("Peaks", self._toggled, "List the peaks, prewhiten, and choose a visit, band or unit")
         self.toggle.setCheckable(True)

@@ -83,6 +83,7 @@ def fit(
                 best_loss, best_weights, result.best_epoch = scores.get("val_loss", 0), network.get_weights(), epoch + 1
             elif settings.patience and epoch + 1 - result.best_epoch >= settings.patience:
                 break
+        progress.update("Training", settings.epochs * steps, settings.epochs * steps)
     except Cancelled:
         if best_weights is None:
             raise

@@ -130,6 +130,7 @@ def _score(model: OnnxModel, examples: Examples, items: Array, progress: Progres
         progress.update("Scoring", len(true), len(items))
         probabilities.append(mean_by_owner(model.run(rows)[0], owners))
         true += labels[np.r_[True, np.diff(owners) > 0]].tolist()
+    progress.update("Scoring", len(items), len(items))
     stacked, names = np.concatenate(probabilities), np.array(model.card.classes)
     predicted = stacked.argmax(axis=1)
     scores = Scores.of(model.card.classes, names[true].tolist(), names[predicted].tolist())
