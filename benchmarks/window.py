@@ -52,7 +52,7 @@ def measure(path, launched, training):
     session.go_to(0)
     pause(2)
     delays = []
-    for _ in range(min(len(session.order) - 1, 100)):
+    for _ in range(min(len(session.order) - 1, 60)):
         start, before = time.perf_counter(), session.position
         QTest.keyClick(application.focusWidget() or window, Qt.Key.Key_0)
         assert session.position == before + 1

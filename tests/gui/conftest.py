@@ -45,7 +45,7 @@ class User:
         return QApplication.activeModalWidget()
 
     def click(self, widget):
-        assert widget.isVisible()
+        self.qtbot.waitUntil(widget.isVisible)
         assert widget.isEnabled()
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
 

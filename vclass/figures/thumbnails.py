@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import maximum_filter
 
 from vclass.errors import UsageError
 from vclass.items import AngleImage, AngleSeries, Array, Cell, Data, LightCurve
@@ -77,16 +76,19 @@ def thumbnail(data: Data, view: str, shape: tuple[int, int]) -> Thumbnail:
 
 def density(x: Array, y: Array, x_range: Range, y_range: Range, shape: tuple[int, int], dot: int = 2) -> Array:
     """Ink of dots `dot` pixels wide, darker where they crowd. Far quicker than drawing them one by one."""
-    column = (x - x_range[0]) * (shape[1] / (x_range[1] - x_range[0]))
-    row = (y_range[1] - y) * (shape[0] / (y_range[1] - y_range[0]))
-    inside = (column >= 0) & (column < shape[1]) & (row >= 0) & (row < shape[0])
-    cells = row[inside].astype(np.intp) * shape[1] + column[inside].astype(np.intp)
-    counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    # Points outside land in a rim, which is cut off: quicker than picking out those inside.
+    column = ((x - x_range[0]) * (shape[1] / (x_range[1] - x_range[0])) + 1).clip(0, shape[1] + 1).astype(np.int32)
+    row = ((y_range[1] - y) * (shape[0] / (y_range[1] - y_range[0])) + 1).clip(0, shape[0] + 1).astype(np.int32)
+    rimmed = (shape[0] + 2, shape[1] + 2)
+    counts = np.bincount(row * rimmed[1] + column, minlength=rimmed[0] * rimmed[1]).reshape(rimmed)[1:-1, 1:-1]
     most = int(counts.max())
     faintest = 0.85 if most < 4 else 0.4
     shades = np.r_[0, faintest + (1 - faintest) * np.log(np.arange(1, most + 1)) / np.log(max(most, 2))]
     ink: Array = shades.astype(np.float32)[counts]
-    return maximum_filter(ink, dot) if dot > 1 else ink
+    for _ in range(dot - 1):
+        ink[1:] = np.maximum(ink[1:], ink[:-1])
+        ink[:, 1:] = np.maximum(ink[:, 1:], ink[:, :-1])
+    return ink
 
 
 def padded_range(values: Array, cut_percent: float = 0.0) -> Range:

@@ -19,7 +19,8 @@ from vclass.photometry.visits import time_without_gaps
 
 CYCLES_PER_DAY = DAY_S * 1e-6
 UNITS = {"µHz": "Frequency (µHz)", "cycles/day": "Frequency (cycles/day)", "period": "Period (s)"}
-MOST_FOLDED = 25_000
+MOST_FOLDED = 15_000
+SHADES = 256
 LEGEND = (
     (VERMILION, f"╌ detection ({DETECTION_FAP:.1%} false alarms)"),
     (SKY, "━ mean noise"),
@@ -58,13 +59,19 @@ class CurveViews:
     flux_range: Range
     found: Periodogram
     sliding: SlidingFT
+    sliding_levels: Array
+    """Its picture, as numbers of shades; −1 where there is no data."""
     folded: Folded
 
     @classmethod
     def of(cls, curve: LightCurve) -> "CurveViews":
         search, time_s = search_peaks(curve), time_without_gaps(curve)
         unit_s = DAY_S if time_s[-1] > 3 * DAY_S else 3600.0
-        views = (search.periodogram, sliding_ft(curve), Folded.of(curve, search.fold_uhz))
+        sliding = sliding_ft(curve)
+        # Halving the rows by their highest keeps narrow peaks from falling between pixels.
+        amplitudes = np.maximum(sliding.amplitude_ppt[:, ::2], sliding.amplitude_ppt[:, 1::2]).T[::-1]
+        levels = np.nan_to_num((amplitudes / sliding.ceiling_ppt).clip(0, 1) * (SHADES - 1), nan=-1).astype(np.int16)
+        views = (search.periodogram, sliding, levels, Folded.of(curve, search.fold_uhz))
         return cls(curve, time_s / unit_s, unit_s, padded_range(curve.flux_ppt, 0.1), *views)
 
 
@@ -110,12 +117,13 @@ class CurvePlots(Plots):
         self._nyquist, self._chosen = Bands(self.spectrum_plot, PURPLE, 1), Bands(self.spectrum_plot, GREEN, 0.9)
         self._amplitudes = Trace(self.spectrum_plot, filled=True)
         self._noise, self._line = (
-            Trace(self.spectrum_plot, SKY, 1.5),
-            Trace(self.spectrum_plot, VERMILION, 1.5, dashed=True),
+            Trace(self.spectrum_plot, SKY),
+            Trace(self.spectrum_plot, VERMILION, dashed=True),
         )
         self._sliding, self._window = Picture(self.sliding_plot), Trace(self.sliding_plot, filled=True)
         self._shades = np.append(
-            pg.colormap.get("viridis").getLookupTable(alpha=True)[:, [2, 1, 0, 3]].copy().view("<u4"), 0
+            pg.colormap.get("viridis").getLookupTable(nPts=SHADES, alpha=True)[:, [2, 1, 0, 3]].copy().view("<u4"),
+            np.uint32(0),
         )
         self._unit = "µHz"
         self.scene().sigMouseClicked.connect(self._clicked)
@@ -146,13 +154,13 @@ class CurvePlots(Plots):
             np.unique(np.r_[np.geomspace(1, len(frequency), 100), np.linspace(1, len(frequency), 200)].astype(int)) - 1
         )
         noise = found.noise_ppt[nodes]
-        self._noise.set(frequency[nodes], noise * found.mean_noise_ppt[0] / found.noise_ppt[0])
+        self._noise.set(frequency[nodes], noise * found.mean_over_rms)
         self._line.set(frequency[nodes], noise * np.sqrt(found.detection_power))
         self._outside.set_ranges([(-high, low), (high, 100 * high)])
         self._artefacts.set_ranges([(a.low_uhz, a.high_uhz) for a in found.artefacts if a.high_uhz > low])
         self._nyquist.set_ranges([(found.nyquist_uhz, found.nyquist_uhz)])
         if frame:
-            band = slice(*np.searchsorted(frequency, found.band_uhz)) if found.in_band.any() else slice(None)
+            band = slice(*np.searchsorted(frequency, found.band_uhz))
             if self._with_slow_peaks and low == BAND_UHZ[0]:
                 band = slice(2 * OVERSAMPLING, band.stop) if len(frequency) > 20 else band
             line = float(np.median(noise)) * np.sqrt(found.detection_power)
@@ -171,11 +179,8 @@ class CurvePlots(Plots):
 
     def show_sliding(self, views: CurveViews) -> None:
         sliding = views.sliding
-        # Halving the rows by their highest keeps narrow peaks from falling between pixels.
-        amplitudes = np.maximum(sliding.amplitude_ppt[:, ::2], sliding.amplitude_ppt[:, 1::2]).T[::-1]
-        levels = np.nan_to_num((amplitudes / sliding.ceiling_ppt).clip(0, 1) * (len(self._shades) - 2), nan=-1)
         ranges = (0, sliding.span_s / views.unit_s), (0, sliding.top_uhz)
-        self._sliding.set_image(argb_image(self._shades[levels.astype(int)].astype(np.uint32)), *ranges)
+        self._sliding.set_image(argb_image(self._shades[views.sliding_levels]), *ranges)
         self._window.set(np.zeros(0), np.zeros(0))
         self._label_last_plot(f"Sliding FT: time ({_time_unit(views)})", self._unit, UNITS[self._unit])
         self.frame(self.sliding_plot, *ranges)

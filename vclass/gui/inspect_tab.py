@@ -36,7 +36,7 @@ class InspectTab(QWidget):
         )
         self._prepared = Prefetcher(session.jobs, "view", self._prepare, self._arrived, keep=len(AHEAD) + 3)
         # Preparing waits until the item is drawn, since both need the interpreter.
-        self._later = QTimer(self, singleShot=True, interval=40)
+        self._later = QTimer(self, singleShot=True, interval=70)
         self._later.timeout.connect(self._look_ahead)
         session.current_changed.connect(self._show)
         session.order_changed.connect(self._show)

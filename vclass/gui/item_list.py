@@ -121,10 +121,19 @@ class ItemList(QWidget):
         session.order_changed.connect(self._order_changed)
         session.columns_changed.connect(self._columns_changed)
         session.selection_changed.connect(self._follow)
-        session.cells_changed.connect(self.table.viewport().update)
+        session.cells_changed.connect(self._repaint)
         session.filter_failed.connect(self.problem.tell)
         self._sized: list[str] = []
         self._order_changed()
+
+    def _repaint(self) -> None:
+        """Only the lines that have changed: a whole table takes a third of the time that a key may take."""
+        rows, view, first = self._session.changed_rows, self.table.viewport(), max(self.table.rowAt(0), 0)
+        if rows is None:
+            view.update()
+            return
+        for line in (first + np.flatnonzero(np.isin(self._session.order[first : first + 300], rows))).tolist():
+            view.update(0, self.table.rowViewportPosition(line), view.width(), self.table.rowHeight(line))
 
     def _filter_typed(self) -> None:
         self._session.arrange(self.filter.text(), self._session.sort)

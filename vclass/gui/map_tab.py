@@ -229,7 +229,7 @@ class MapTab(QWidget):
         for side, name, log in zip(("bottom", "left"), names, logs, strict=True):
             relabel(self.plot, side, html.escape(name))
             self.plot.getAxis(side).logMode = log
-            self.plot.getAxis(side).picture = None
+            self.plot.getAxis(side).setStyle(maxTickLevel=1 + log, maxTextLevel=1 + log)
         if not self._framed and len(points.rows):
             self._framed = True
             self.plots.frame(self.plot, padded_range(points.x), padded_range(points.y))

@@ -54,7 +54,7 @@ class Plots(pg.GraphicsLayoutWidget):
             axis.enableAutoSIPrefix(False)
             axis.setLabel(text)
             axis.logTickStrings = lambda values, scale, spacing: [f"{10.0**value:.3g}" for value in values]
-            axis.setStyle(maxTickLevel=1, maxTextLevel=1, tickLength=-4)
+            axis.setStyle(maxTickLevel=0, maxTextLevel=0, tickLength=-4)
         # Fixed sizes spare a new layout, and a second painting, for every item.
         plot.getAxis("left").setWidth(int(4.4 * self.fontMetrics().height()))
         plot.getAxis("bottom").setHeight(int(2.6 * self.fontMetrics().height()))
@@ -170,14 +170,16 @@ class Trace(Marks):
         x, y = (values[max(low - 1, 0) : high + 1] for values in (self.x_values, self.y_values))
         crowded = len(x) > 2 * shape[1]
         if crowded:
-            x, y = (highest_in_bins(values, 2 * shape[1]) for values in (x, y))
+            y = highest_in_bins(y, 2 * shape[1])
+            x = x[((np.arange(len(y)) + 0.5) * (len(x) / len(y))).astype(int)]
         across, down = to_pixels(x, y.astype(float), x_range, y_range, shape)
         known = np.isfinite(down)
         across, down = across[known], down[known].clip(-1e4, 1e4)
         if crowded and self._filled:
             tops = np.full(shape[1] + 2, float(shape[0]))
             np.minimum.at(tops, across.astype(int).clip(-1, shape[1]) + 1, down)
-            painter.drawImage(-1, 0, ink_image(np.arange(shape[0])[:, None] >= tops, colour))
+            filled = np.arange(shape[0], dtype=np.float32)[:, None] >= tops.astype(np.float32)
+            painter.drawImage(-1, 0, argb_image(filled * np.uint32(colour.rgba())))
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         pen = QPen(colour, self._width, Qt.PenStyle.DashLine if self._dashed else Qt.PenStyle.SolidLine)

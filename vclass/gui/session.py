@@ -25,7 +25,7 @@ class Session(QObject):
     current_changed = Signal()
     selection_changed = Signal()
     cells_changed = Signal()
-    """Labels or predictions have changed."""
+    """Labels or predictions have changed: those of `changed_rows`, or if that is None, any."""
     columns_changed = Signal()
     """So have the classes, the columns, the model in use or the number of items."""
     labels_changed = Signal()
@@ -43,6 +43,7 @@ class Session(QObject):
         self.where, self.queue_title = "", ""
         self.sort: tuple[str | None, bool] = (None, False)
         self._records: dict[int, dict[str, Cell]] = {}
+        self.changed_rows: list[int] | None = None
         self._saving = False
         self._ordering = Latest(self.jobs, lambda error: self.filter_failed.emit(str(error)))
         self._version = self.store.database.foreign_changes()
@@ -203,7 +204,8 @@ class Session(QObject):
                 on_written(result)
 
     def _relabelled(self, rows: list[int]) -> None:
-        if len(rows) > MOST_AT_ONCE:
+        self.changed_rows = None if len(rows) > MOST_AT_ONCE else rows
+        if self.changed_rows is None:
             self._records.clear()
         else:
             self._records.update(zip(rows, self.columns.records(rows), strict=True))
@@ -220,6 +222,7 @@ class Session(QObject):
         self._version = self.store.database.foreign_changes()
         before, self.columns = self.columns, self.store.columns(self.blind_for)
         self._records.clear()
+        self.changed_rows = None
         if (before.by_name, before.task, before.count) != (self.columns.by_name, self.columns.task, self.columns.count):
             self.columns_changed.emit()
         self.cells_changed.emit()

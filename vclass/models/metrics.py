@@ -115,4 +115,5 @@ def fit_logistic(x: Array, success: Array) -> Logistic | None:
     sign, middle = np.where(success, 1, -1), float(np.median(x[~success]))
     fit = minimize(lambda p: np.logaddexp(0, -sign * (p[0] * (x - middle) + p[1])).sum(), [1.0, 0.0])
     k, offset = fit.x
-    return Logistic(float(k), float(middle - offset / k)) if k > 0 else None
+    found = Logistic(float(k), float(middle - offset / k)) if k > 0 else None
+    return found if found and found.x90 > x.min() else None

@@ -43,8 +43,11 @@ class Periodogram:
     @cached_property
     def mean_noise_ppt(self) -> Array:
         """The mean amplitude of the noise, against which observers quote S/N."""
-        mean: Array = self.noise_ppt * np.sqrt(1 - (1 - np.pi / 4) / self.visits)
-        return mean
+        return self.noise_ppt * self.mean_over_rms
+
+    @property
+    def mean_over_rms(self) -> float:
+        return float(np.sqrt(1 - (1 - np.pi / 4) / self.visits))
 
     @property
     def detection_ppt(self) -> Array:

@@ -64,12 +64,11 @@ class Columns:
 
     def records(self, rows: Sequence[int] | Array, names: Iterable[str] | None = None) -> list[dict[str, Cell]]:
         among = listed(rows if isinstance(rows, np.ndarray) else map(int, rows))
-        found = {
-            column.name: dict(
-                self._db.rows(column.select(f"item, {column.expression}", f"item {AMONG}"), *column.parameters, among)
-            )
-            for column in (self[name] for name in names or self.by_name)
-        }
+        found = {}
+        with self._db.reading():
+            for column in (self[name] for name in names or self.by_name):
+                sql = column.select(f"item, {column.expression}", f"item {AMONG}")
+                found[column.name] = dict(self._db.rows(sql, *column.parameters, among))
         flags = [name for name in found if self.by_name[name].type is bool]
         records = [{name: cells.get(row) for name, cells in found.items()} for row in map(int, rows)]
         return [record | {name: bool(record[name]) for name in flags} for record in records]

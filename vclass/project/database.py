@@ -120,6 +120,20 @@ class Database:
                 if connection.in_transaction:
                     connection.execute("ROLLBACK")
 
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Many short queries under one lock, which also makes them agree with each other."""
+        with _explained(f"Cannot read {self.path}"):
+            connection = self._connection()
+            if connection.in_transaction:
+                yield
+                return
+            connection.execute("BEGIN")
+            try:
+                yield
+            finally:
+                connection.rollback()
+
     def rows(self, sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
         with _explained(f"Cannot read {self.path}"):
             return self._connection().execute(sql, parameters).fetchall()

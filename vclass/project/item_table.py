@@ -104,6 +104,9 @@ class ItemTable:
         ids = [name for (name,) in self._db.rows(f"SELECT id FROM items WHERE item {AMONG} LIMIT 10", listed(rows))]
         raise UsageError(f"'{id}' has several items: {', '.join(ids)}." if rows else f"There is no item '{id}'.")
 
+    def id_of(self, row: int) -> str:
+        return str(self._db.value("SELECT id FROM items WHERE item = ?", int(row)))
+
     def identities(self, rows: Sequence[int] | Array) -> list[tuple[int, str, str, str]]:
         """Row, key, object and source."""
         return self._db.rows(f"SELECT item, key, object, source FROM items WHERE item {AMONG}", listed(rows))
@@ -127,8 +130,9 @@ class ItemTable:
     def load(self, row: int) -> Item:
         e = self.entry(row)
         data = Payload(e.key, e.kind, e.data, e.link, self._db.path.parent).open()
-        id = self._db.value("SELECT id FROM items WHERE item = ?", int(row))
-        return Item(e.object, data, e.part, e.source, e.format, tuple(json.loads(e.reading)), e.catalogue, id)
+        return Item(
+            e.object, data, e.part, e.source, e.format, tuple(json.loads(e.reading)), e.catalogue, self.id_of(row)
+        )
 
     def linked(self) -> Array:
         return self._db.integers("SELECT item FROM item_data WHERE link IS NOT NULL")

@@ -66,7 +66,7 @@ def run(job: Job, folder: Path, progress: Progress, on_epoch: Callable[[dict[str
         job.description,
         datetime.now(UTC).isoformat(timespec="seconds"),
         asdict(settings),
-        tuple(recipe.as_table() for recipe in job.recipes),
+        (*(start.card.recipes if start else ()), *(recipe.as_table() for recipe in job.recipes)),
         history=tuple(fitted.history),
         seen=seen,
     )

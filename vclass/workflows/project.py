@@ -113,7 +113,7 @@ class Project:
     def _title(self, what: str, rows: Sequence[int]) -> str:
         if len(rows) != 1:
             return f"{what} on {len(rows):,} items"
-        return f"{what} on {self.store.columns().records(rows, ['id'])[0]['id']}"
+        return f"{what} on {self.store.items.id_of(rows[0])}"
 
     def undo(self) -> Step | None:
         return self.store.labels.revert(self.labeller)

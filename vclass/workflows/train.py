@@ -48,7 +48,9 @@ def plan_training(
         raise ParameterError({name: f"no such setting (there are {', '.join(sorted(own))})" for name in parameters})
     defaults = dict(recipes[0].training) if recipes else {}
     if start:
-        defaults = continued_settings(start, chosen)
+        # A recipe's settings count unless they were meant for another network.
+        suits = defaults.get("arch") in (None, start.card.training.get("arch"))
+        defaults = continued_settings(start, chosen) | (defaults if suits else {})
         check_fit(start.name, start.card, tasks[0])
     elif chosen.get("arch", defaults.get("arch")) != defaults.get("arch"):
         defaults = {}  # the recipe's settings were meant for another network
