@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from typing import IO
+from typing import IO, Any
 
 import psutil
 
@@ -24,14 +24,17 @@ def start_module(module: str, arguments: list[str], log: IO[bytes] | int, nicene
     """
     environment = {**TUNING, **os.environ}
     environment |= {"BRIEFCASE_MAIN_MODULE": module, "KERAS_BACKEND": "tensorflow"}
-    # In a session of its own the child misses Ctrl-C, and is stopped in good order instead.
+    # In a group of its own the child misses Ctrl-C, and is stopped in good order instead.
+    apart: dict[str, Any] = {"process_group": 0}
+    if sys.platform == "win32":
+        apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
     child = subprocess.Popen(
         [sys.executable, "-P", "-m", module, *arguments],
         stdin=subprocess.PIPE,
         stdout=log,
         stderr=log,
         env=environment,
-        start_new_session=True,
+        **apart,
     )
     process = psutil.Process(child.pid)  # the window goes first
     process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None) or max(niceness, process.nice()))
