@@ -127,7 +127,10 @@ def test_accepting_in_bulk_then_a_blind_audit(user, tmp_path):
         user.menu("Review", "Accept in bulk")
         dialog = user.dialog(dialogs.AcceptDialog)
         dialog.above.setValue(0.5)
-        user.confirm(dialog)
+        user.until(dialog.confirm.isEnabled)
+        user.qtbot.keyClick(dialog.above, Qt.Key.Key_Return)
+        user.settle()
+        user.activate()
         assert user.count.text() == "130 of 130 labelled"
         trust.start_audit(project.store, 3)
         user.menu("Review", "Audit…")

@@ -115,6 +115,8 @@ def test_sorting_is_natural_with_empty_cells_last(project, tmp_path):
     project.label("star3", 1)
     project.label("star5", 0)
     assert project.store.select(sort="id", descending=True).tolist() == [7, 6, 5, 4, 3, 2, 1]
+    project.predict()
+    assert list(project.table()["p_nov"][project.store.select(sort="p_nov") - 1]) == sorted(project.table()["p_nov"])
     assert project.store.select(sort="label").tolist()[:3] == [6, 4, 1]
 
 

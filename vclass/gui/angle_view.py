@@ -14,7 +14,7 @@ from vclass.gui.plots import Bands, Dots, Picture, Plots, Trace, argb_image, ink
 from vclass.gui.widgets import button, choice, column, holding, key_label, row, text_label
 from vclass.items import AngleImage, AngleSeries, Array, Item
 from vclass.resonance.images import angle_image
-from vclass.resonance.libration import Libration, angle_periodogram, measure_libration
+from vclass.resonance.libration import Libration, angle_periodogram, measure_libration, unwrapped_angle
 
 RANGES = {"0…360°": 0.0, "−180…180°": -180.0}
 _MODEL_AXES = ("What the model sees: share of the span", "Angle (°)")
@@ -25,13 +25,14 @@ class AngleViews:
     data: AngleSeries | AngleImage
     ink: Array
     libration: Libration | None = None
-    periodogram: tuple[Array, Array] | None = None
+    curves: tuple[Array, Array, Array] | None = None
+    """The unwrapped angle, and the periodogram's periods and amplitudes."""
 
     @classmethod
     def of(cls, data: AngleSeries | AngleImage) -> "AngleViews":
         if isinstance(data, AngleImage):
             return cls(data, angle_image(data))
-        return cls(data, angle_image(data), measure_libration(data), angle_periodogram(data))
+        return cls(data, angle_image(data), measure_libration(data), (unwrapped_angle(data), *angle_periodogram(data)))
 
 
 class AngleView(QStackedWidget):
@@ -50,7 +51,8 @@ class AngleView(QStackedWidget):
         plots.ci.layout.setColumnStretchFactor(1, 2)
         self.shading = [Bands(plot, GREEN, 0.18) for plot in (self._angle, self._unwrapped)]
         self._points, self._filtered = Dots(self._angle), Dots(self._angle, VERMILION)
-        self._path, self._spectrum, self._series_ink = Trace(self._unwrapped), Trace(self._periods), Picture(self._seen)
+        self._path, self._spectrum, self._series_ink = Dots(self._unwrapped), Trace(self._periods), Picture(self._seen)
+        self._filtered_path = Trace(self._unwrapped, VERMILION)
         self.range = choice(list(RANGES), lambda: self.show_item(None, self.views))
         legend = key_label([(GREEN, "▮ librating"), (VERMILION, "● low-passed, where needed")])
         self.addWidget(holding(column(plots, row(legend, text_label("Show"), self.range, grow=legend), grow=plots)))
@@ -82,16 +84,8 @@ class AngleView(QStackedWidget):
         self.views = views
         if views is None:
             self.original.show_image(QImage())
-            for marks in (
-                *self.shading,
-                self._points,
-                self._filtered,
-                self._path,
-                self._spectrum,
-                self._series_ink,
-                self._image_ink,
-            ):
-                marks.set(np.zeros(0), np.zeros(0))
+            self.plots.clear_marks()
+            self._image_plots.clear_marks()
             return
         is_image = isinstance(views.data, AngleImage)
         self.setCurrentIndex(int(is_image))
@@ -107,23 +101,26 @@ class AngleView(QStackedWidget):
                 argb_image(0xFF000000 | rgb[..., 0] << 16 | rgb[..., rgb.shape[2] // 2] << 8 | rgb[..., -1])
             )
             self.axis.setCurrentIndex(int(views.data.bottom_deg != 0))
-        elif views.libration and views.periodogram:
-            self._show_series(views.data, views.libration, *views.periodogram)
+        elif views.libration and views.curves:
+            self._show_series(views.data, views.libration, *views.curves)
 
-    def _show_series(self, series: AngleSeries, found: Libration, periods_yr: Array, amplitudes_deg: Array) -> None:
+    def _show_series(
+        self, series: AngleSeries, found: Libration, unwrapped_deg: Array, periods_yr: Array, amplitudes_deg: Array
+    ) -> None:
         span = float(np.ptp(series.time_yr))
         unit, scale = ("Myr", 1e6) if span > 2e6 else ("kyr", 1e3) if span > 2e3 else ("yr", 1)
         bottom, times = RANGES[self.range.currentText()], (series.time_yr[0] / scale, series.time_yr[-1] / scale)
         self._points.set(series.time_yr / scale, (series.angle_deg - bottom) % 360 + bottom)
         filtered = slice(None if found.filter_yr else 0)
         self._filtered.set(found.time_yr[filtered] / scale, (found.unwrapped_deg[filtered] - bottom) % 360 + bottom)
-        self._path.set(found.time_yr / scale, found.unwrapped_deg)
+        self._path.set(found.time_yr / scale, unwrapped_deg)
+        self._filtered_path.set(found.time_yr[filtered] / scale, found.unwrapped_deg[filtered])
         for shading in self.shading:
             shading.set_ranges([(start / scale, stop / scale) for start, stop in found.stretches_yr])
         log_periods = np.log10(periods_yr[::-1] / scale)
         self._spectrum.set(log_periods, amplitudes_deg[::-1])
         self.plots.frame(self._angle, times, (bottom, bottom + 360))
-        self.plots.frame(self._unwrapped, times, padded_range(found.unwrapped_deg))
+        self.plots.frame(self._unwrapped, times, padded_range(unwrapped_deg))
         self.plots.frame(self._periods, (log_periods[0], log_periods[-1]), (0, 1.1 * float(amplitudes_deg.max()) or 1))
         for plot, name in ((self._angle, "Time"), (self._unwrapped, "Time"), (self._periods, "Period")):
             relabel(plot, "bottom", f"{name} ({unit})")

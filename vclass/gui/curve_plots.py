@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 
 from vclass.figures.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION
 from vclass.figures.thumbnails import padded_range
-from vclass.gui.plots import MOST_ROUND_DOTS, Bands, Dots, Marks, Picture, Plots, Trace, argb_image, relabel
+from vclass.gui.plots import MOST_ROUND_DOTS, Bands, Dots, Picture, Plots, Trace, argb_image, relabel
 from vclass.items import DAY_S, Array, LightCurve
 from vclass.parameters import Range
 from vclass.photometry.peaks import search_peaks
@@ -127,11 +127,6 @@ class CurvePlots(Plots):
         )
         self._unit = "µHz"
         self.scene().sigMouseClicked.connect(self._clicked)
-
-    def clear_marks(self) -> None:
-        for marks in vars(self).values():
-            if isinstance(marks, Marks):
-                marks.set(np.zeros(0), np.zeros(0))
 
     def show_views(self, views: CurveViews) -> None:
         curve, starts = views.curve, views.curve.visit_starts[1:]

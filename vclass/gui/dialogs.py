@@ -95,6 +95,7 @@ class AcceptDialog(Dialog):
         super().__init__(parent, "Accept predictions in bulk")
         self._session, self._counting = session, Latest(session.jobs)
         self._rows: list[int] = []
+        self._counted_above = -1.0
         self.above = QDoubleSpinBox(decimals=3, minimum=0, maximum=1, singleStep=0.005, value=0.99)
         self.count = text_label(wrap=True)
         note = text_label(
@@ -117,6 +118,9 @@ class AcceptDialog(Dialog):
             self.confirm.setEnabled(bool(self._rows))
 
         above, where = self.above.value(), self._session.where
+        if above == self._counted_above:  # Enter announces the same value again, and must then find the button ready
+            return
+        self._counted_above = above
         self.confirm.setEnabled(False)
         self._counting.request(lambda: confident_rows(self._session.store, above, where), counted)
 

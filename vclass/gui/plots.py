@@ -66,6 +66,11 @@ class Plots(pg.GraphicsLayoutWidget):
         self._homes[plot] = (x_range, y_range)
         plot.setRange(xRange=x_range, yRange=y_range, padding=0)
 
+    def clear_marks(self) -> None:
+        for marks in (child for plot in self.plots for child in plot.getViewBox().childItems()):
+            if isinstance(marks, Marks):
+                marks.set(np.zeros(0), np.zeros(0))
+
     def _go_home(self, event: Any) -> None:
         for plot, ranges in self._homes.items():
             if event.double() and plot.sceneBoundingRect().contains(event.scenePos()):

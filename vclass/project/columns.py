@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -79,8 +80,18 @@ class Columns:
         sql = column.select(f"item, {column.expression}", f"item BETWEEN ? AND ? AND {column.expression} IS NOT NULL")
         for start in range(1, self.count + 1, 50_000):
             if found := self._db.rows(sql, *column.parameters, start, min(start + 49_999, self.count)):
-                rows, cells = np.array(found, float).T
+                rows, cells = np.fromiter(chain.from_iterable(found), float, 2 * len(found)).reshape(-1, 2).T
                 values[rows.astype(int)] = cells
+        return values
+
+    def _ranks(self, column: Column) -> Array:
+        """Probabilities scaled to whole numbers, which come out of SQLite in less than half the time."""
+        values, filled = np.full(self.count + 1, np.nan), f"item <= {self.count:d} AND {column.expression} IS NOT NULL"
+        sql = column.select(f"group_concat(item), group_concat(CAST({column.expression} * 1e18 AS INTEGER))", filled)
+        rows, ranks = (
+            np.fromstring(text or "", np.int64, sep=",") for text in self._db.rows(sql, *column.parameters)[0]
+        )
+        values[rows] = ranks
         return values
 
     def classes(self, name: str) -> Array:
@@ -105,7 +116,7 @@ class Columns:
             return np.flatnonzero(mask)
         column = self[name]
         if column.type is float:
-            values = self.numbers(name)
+            values = self._ranks(column) if column.table in ("predictions", "probabilities") else self.numbers(name)
             rows = np.flatnonzero(mask)
             return rows[np.argsort(-values[rows] if descending else values[rows], kind="stable")]
         key = "sort_key" if name in ("id", "object") else column.expression

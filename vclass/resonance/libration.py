@@ -162,13 +162,18 @@ def _period_in_samples(angle: Array) -> float:
     return size / (4 + float(np.argmax(amplitudes[4:])))
 
 
+def unwrapped_angle(series: AngleSeries) -> Array:
+    """With its short-period terms, at the times of `measure_libration`."""
+    return _unwrapped_about(measure_libration(series).unwrapped_deg, _thinned(series)[1])
+
+
 def angle_periodogram(series: AngleSeries) -> tuple[Array, Array]:
     """Periods (yr) and amplitudes (°) of the longest librating stretch, or of a circulation less its steady turning."""
     found = measure_libration(series)
-    time_yr, angle_deg = _thinned(series)
+    time_yr = found.time_yr
     start, stop = found.longest_yr or (time_yr[0], time_yr[-1])
     within = (time_yr >= start) & (time_yr <= stop)
-    time_yr, angle = time_yr[within], _unwrapped_about(found.unwrapped_deg, angle_deg)[within]
+    time_yr, angle = time_yr[within], unwrapped_angle(series)[within]
     progress = (time_yr - time_yr[0]) / np.ptp(time_yr)
     if found.regime != "libration":
         angle = angle - np.polyval(np.polyfit(progress, angle, 1), progress)

@@ -64,7 +64,7 @@ class MergeReport:
 
     def __str__(self) -> str:
         head = f"Merged {self.events:,} new events and {self.items:,} new items. "
-        head += f"{self.conflicts:,} disagreements are to be settled."
+        head += f"Disagreements to settle: {self.conflicts:,}."
         return "\n".join([head, *map(str, self.agreements)])
 
 
