@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 from astropy.io import fits
-from astropy.timeseries import LombScargle, TimeSeries
+from astropy.table import Table
+from astropy.timeseries import LombScargle
 from timing import run_vclass
 
 from vclass.recipes import load_recipe
@@ -28,20 +29,22 @@ def write_sector(path, number, curve):
 
 
 def with_astropy(path):
-    series = TimeSeries.read(path, format="tess.fits")
-    time_s = (series.time - series.time[0]).sec
+    series = Table.read(path, hdu="LIGHTCURVE")
+    time_s = 86400 * np.array(series["TIME"] - series["TIME"][0])
     step = 1 / (5 * np.ptp(time_s))
     grid = step * np.arange(1, int(1 / 240 / step))
     return (
-        LombScargle(time_s, series["pdcsap_flux"].value).power(grid, method="fast", assume_regular_frequency=True).max()
+        LombScargle(time_s, np.array(series["PDCSAP_FLUX"], float))
+        .power(grid, method="fast", assume_regular_frequency=True)
+        .max()
     )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-n", type=int, default=1000)
+    parser.add_argument("-n", type=int, default=600)
     count = parser.parse_args().n
-    stars = load_recipe("sky").changed(values={"instrument": "tess", "run_share": 1}).sets[0]
+    stars = load_recipe("sky").changed(values={"instrument": "tess", "run_share": 1, "noise_ppt": (1, 10)}).sets[0]
     with tempfile.TemporaryDirectory() as name, warnings.catch_warnings(action="ignore"):
         folder = Path(name, "sector")
         folder.mkdir()

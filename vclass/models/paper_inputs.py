@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from vclass.items import Array, LightCurve
+from vclass.photometry.cleaning import median
 from vclass.photometry.sliding import visit_spectra
 
 MOST_VISITS = 50
@@ -15,18 +16,11 @@ def grid_uhz(count: int) -> Array:
     return np.linspace(833.3, 16670.0, count)
 
 
-def row_medians(rows: Array) -> Array:
-    """Sorting is several times as fast as `np.median` on short rows of single precision."""
-    ordered, count = np.sort(rows, axis=-1), rows.shape[-1]
-    medians: Array = (ordered[..., (count - 1) // 2] + ordered[..., count // 2]) / 2
-    return medians
-
-
 def network_a_inputs(visits: Sequence[LightCurve]) -> Array:
     """500 amplitudes (ppt), their maximum and median, and the frequency of the maximum (µHz)."""
     grid = grid_uhz(500)
     spectra = np.concatenate(visit_spectra(visits, grid))
-    summary = [spectra.max(axis=1), row_medians(spectra), grid[spectra.argmax(axis=1)].astype(np.float32)]
+    summary = [spectra.max(axis=1), median(spectra), grid[spectra.argmax(axis=1)].astype(np.float32)]
     return np.column_stack([spectra, *summary])
 
 
@@ -52,7 +46,7 @@ def summed_inputs(curves: Sequence[LightCurve]) -> Array:
     inputs = np.empty((len(curves), 1000, 2), np.float32)
     for row, spectra in zip(inputs, visit_spectra(curves, grid_uhz(1000)), strict=True):
         power, visits = np.mean(spectra**2, axis=0), len(spectra)
-        power *= (1 - 1 / (9 * visits)) ** 3 / (row_medians(power) or 1)
+        power *= (1 - 1 / (9 * visits)) ** 3 / (median(power) or 1)
         # The cube root of a sum of powers is nearly Gaussian (Wilson–Hilferty).
         row[:, 0] = np.minimum((np.cbrt(power) - 1 + 1 / (9 * visits)) * 3 * np.sqrt(visits), 12) / 4
         row[:, 1] = np.log10(visits) - 1
@@ -60,7 +54,7 @@ def summed_inputs(curves: Sequence[LightCurve]) -> Array:
 
 
 def _relative_power(spectra: Array) -> Array:
-    relative: Array = np.log(2) * (spectra / np.maximum(row_medians(spectra)[:, None], 1e-9)) ** 2
+    relative: Array = np.log(2) * (spectra / np.maximum(median(spectra)[:, None], 1e-9)) ** 2
     return relative
 
 
@@ -71,9 +65,9 @@ def paper_statistics(curves: Sequence[LightCurve]) -> dict[str, Array]:
     sliding_mean = np.array([spectra.mean(axis=0) for spectra in sliding])
     return {
         "max_ppt": mean.max(axis=1),
-        "median_ppt": row_medians(mean),
-        "snr": mean.max(axis=1) / row_medians(mean),
+        "median_ppt": median(mean),
+        "snr": mean.max(axis=1) / median(mean),
         "sliding_mean": sliding_mean.mean(axis=1),
-        "sliding_inverse_median": np.array([1 / row_medians(spectra.ravel()) for spectra in sliding]),
-        "sliding_snr": sliding_mean.max(axis=1) / row_medians(sliding_mean),
+        "sliding_inverse_median": np.array([1 / median(spectra.ravel()) for spectra in sliding]),
+        "sliding_snr": sliding_mean.max(axis=1) / median(sliding_mean),
     }

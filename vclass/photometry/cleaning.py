@@ -21,10 +21,17 @@ class CleanVisit:
     """Without either."""
 
 
+def median(values: Array) -> Array:
+    """Along the last axis. On a few thousand finite numbers, sorting is several times as fast as `np.median`."""
+    ordered, count = np.sort(values, axis=-1), values.shape[-1]
+    middle: Array = (ordered[..., (count - 1) // 2] + ordered[..., count // 2]) / 2
+    return middle
+
+
 def robust_sigma(values: Array) -> float:
     """The standard deviation that the median absolute deviation implies, for Gaussian noise."""
     sample = values[:: 1 + len(values) // 8000]
-    return float(1.4826 * np.median(np.abs(sample - np.median(sample))))
+    return float(1.4826 * median(np.abs(sample - median(sample))))
 
 
 def slow_trend(time_s: Array, flux: Array, used: Array) -> Array:
@@ -46,10 +53,10 @@ def slow_trend(time_s: Array, flux: Array, used: Array) -> Array:
 def clean_visit(time_s: Array, flux_ppt: Array) -> CleanVisit:
     flux = flux_ppt.astype(float)
     # A first, loose cut keeps giant flares from dragging the trend along.
-    used = np.abs(flux - np.median(flux)) <= 3 * CLIP_SIGMA * (robust_sigma(flux) or np.inf)
+    used = np.abs(flux - median(flux)) <= 3 * CLIP_SIGMA * (robust_sigma(flux) or np.inf)
     for _ in range(2):
         residual = flux - slow_trend(time_s, flux, used)
-        kept = np.abs(residual - np.median(residual)) <= CLIP_SIGMA * (robust_sigma(residual) or np.inf)
+        kept = np.abs(residual - median(residual)) <= CLIP_SIGMA * (robust_sigma(residual) or np.inf)
         if np.array_equal(kept, used):
             break
         used = kept

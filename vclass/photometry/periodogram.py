@@ -9,7 +9,7 @@ from scipy.special import fdtrc, fdtri
 from vclass.items import Array, LightCurve, once_per_item
 from vclass.parameters import Range
 from vclass.photometry.artefacts import Artefact, known_artefacts
-from vclass.photometry.cleaning import CleanVisit, clean_visit
+from vclass.photometry.cleaning import CleanVisit, clean_visit, median
 from vclass.spectra.fast import spectrum
 
 BAND_UHZ = (833.0, 16670.0)
@@ -176,7 +176,7 @@ def _local_noise(frequency: Array, power: Array, resolution: float, visits: floa
         width = max(min(NOISE_WINDOW_UHZ, centre / 2), NOISE_WINDOW_FREQUENCIES * resolution)
         low, high = np.searchsorted(frequency, [centre - width / 2, centre + width / 2])
         nodes.append(centre)
-        medians.append(np.median(power[low : high : 1 + (high - low) // 1500]))
+        medians.append(median(power[low : high : 1 + (high - low) // 1500]))
         centre += width / 3
     median_over_mean = (1 - 1 / (9 * visits)) ** 3  # of a gamma distribution (Wilson–Hilferty)
     # Noiseless data has only rounding errors left, which are no peaks.
