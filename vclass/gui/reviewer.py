@@ -12,7 +12,7 @@ from vclass.review.learner import Learner
 from vclass.workflows import learning, trust
 from vclass.workflows.queues import QUEUES, Request
 
-MOST_UNASKED = 200_000
+MOST_UNASKED = 20_000
 """In a larger project, the features are loaded only once a queue or the map asks for them."""
 REFIT_AFTER_MS = 150
 
@@ -25,7 +25,7 @@ class Reviewer(QObject):
         self._session, self._store, self._jobs = session, session.store, session.jobs
         self.basis: learning.Basis | None = None
         self.learner: Learner | None = None
-        self._learnt: Array | None = None
+        self._loading = False
         self._queue: tuple[str, int, str] = ("", 0, "")
         self._blind_before_audit = False
         self._fitting, self._queueing = (
@@ -49,7 +49,7 @@ class Reviewer(QObject):
 
     def _forget(self) -> None:
         self._fitting.drop()
-        self.basis = self.learner = self._learnt = None
+        self.basis = self.learner = None
         self.changed.emit()
 
     def with_basis(self, then: Callable[[learning.Basis], object]) -> None:
@@ -68,28 +68,39 @@ class Reviewer(QObject):
     def _refit(self) -> None:
         if self.queue == "audit":
             self._jobs.said.emit(str(trust.audit_result(self._store)))
-        basis, store = self.basis, self._store
-        unasked = self._session.columns.count <= MOST_UNASKED and not self._jobs.running
-        if basis is None and not (unasked and store.labels.count()):
+        basis, store, name = self.basis, self._store, self.queue
+        if basis is None:
+            self._load_unasked()
             return
-        request = self._request(self._queue[1]) if self.queue and QUEUES[self.queue].follows_learner else None
-        name = self.queue
+        request = self._request(self._queue[1]) if name and QUEUES[name].follows_learner else None
 
-        def work() -> tuple[learning.Basis | None, Learner | None, Array | None, Array | None]:
-            ready = basis or learning.ready_basis(store)
-            learner = ready and learning.learn(store, ready)
-            if not (ready and learner):
-                return ready, None, None, None
-            learnt = learner.probabilities(ready.features)
-            return ready, learner, learnt, QUEUES[name].order(request(ready, learnt)) if request else None
+        def work() -> tuple[Learner | None, Array | None]:
+            learner = learning.learn(store, basis)
+            if not (learner and request):
+                return learner, None
+            return learner, QUEUES[name].order(request(basis, learner.probabilities(basis.features)))
 
-        def done(result: tuple[learning.Basis | None, Learner | None, Array | None, Array | None]) -> None:
-            self.basis, self.learner, self._learnt, order = result
+        def done(result: tuple[Learner | None, Array | None]) -> None:
+            self.learner, order = result
             if order is not None and self.queue == name:
                 self._session.reorder_ahead(order)
             self.changed.emit()
 
         self._fitting.request(work, done)
+
+    def _load_unasked(self) -> None:
+        """Once at a time: a load that each new label restarted would never end."""
+
+        def loaded(basis: learning.Basis | None, error: Exception | None) -> None:
+            self._loading = False
+            if basis and (self._session.columns.by_name, self._session.columns.count) == wanted:
+                self.basis = basis
+                self._refit()
+
+        wanted = self._session.columns.by_name, self._session.columns.count
+        if not self._loading and not self._jobs.running and wanted[1] <= MOST_UNASKED:
+            self._loading = True
+            self._jobs.submit("other", lambda: learning.ready_basis(self._store), loaded)
 
     def _request(self, subject: int) -> Callable[[learning.Basis | None, Array | None], Request]:
         """The rest of it is put together off the GUI thread."""

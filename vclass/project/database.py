@@ -18,7 +18,7 @@ from vclass.project import schema
 
 WAIT_S = 20
 """How long to wait for another program's transaction."""
-CHECKED_WHOLE_BYTES = 100_000_000
+CHECKED_WHOLE_BYTES = 30_000_000
 """A larger file would take too long to check on opening; damage in it shows when that part is read."""
 AMONG = "IN (SELECT value FROM json_each(?))"
 
