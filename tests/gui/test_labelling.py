@@ -146,6 +146,23 @@ def test_a_failed_write_is_shown_at_once_and_does_not_advance(user, project):
     assert (user.session.position, user.session.record(0)["label"]) == (0, None)
 
 
+def test_a_note_that_cannot_be_written_is_kept_until_it_can(user, project, monkeypatch):
+    user.open(project.store.path)
+    user.session.store.database.value("PRAGMA query_only = ON")
+    user.type(user.bar.note, "look again")
+    user.session.go_to(1)
+    assert ("Not saved" in user.error(), user.bar.note.text()) == (True, "")
+    user.session.go_to(0)
+    assert (user.bar.note.text(), "note not saved" in user.bar.verdict.text()) == ("look again", True)
+    with monkeypatch.context() as patch:
+        patch.setattr("vclass.gui.main_window.confirmed", lambda _, question, yes: "look again" not in question)
+        assert not user.window.close_project()
+    user.error()
+    user.session.store.database.value("PRAGMA query_only = OFF")
+    assert user.window.close_project()
+    assert project.table()["note"][0] == "look again"
+
+
 def test_what_a_command_writes_shows_in_the_window(user, project, run, tmp_path):
     user.open(project.store.path)
     run("label", project.store.path, "star2", "nov")

@@ -90,7 +90,7 @@ class LabelBar(QWidget):
         self._show()
 
     def _save_note(self) -> None:
-        if self.note.isModified() and self._note_row is not None:
+        if self._note_row is not None and (self.note.isModified() or self._note_row in self._session.unsaved_notes):
             self.note.setModified(False)
             self._session.note(self._note_row, self.note.text().strip())
 
@@ -108,7 +108,7 @@ class LabelBar(QWidget):
             made.update()
         if session.row != self._note_row or not self.note.isModified():
             self._note_row = session.row
-            self.note.setText(str(record.get("note") or ""))
+            self.note.setText(session.unsaved_notes.get(session.row or 0, str(record.get("note") or "")))
 
         parts = [f"{len(session.selection):,} selected"] * (len(session.selection) > 1)
         parts += [f"Blind, as {session.project.labeller}"] * session.project.blind
@@ -121,4 +121,5 @@ class LabelBar(QWidget):
             parts.append(f"Model {record['model']}: {record['predicted'] or 'no verdict'}")
         parts += [f"rule: {record.get('rule')}"] * (record.get("rule") not in (None, record.get("predicted")))
         parts += [flag.replace("_", " ") for flag in str(record.get("flags") or "").split()]
+        parts += ["note not saved"] * (session.row in session.unsaved_notes)
         self.verdict.setText(" · ".join(parts + ["marked unsure"] * bool(record.get("unsure"))))

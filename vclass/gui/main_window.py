@@ -114,7 +114,7 @@ class MainWindow(QMainWindow):
         self.docks[name].raise_()
 
     def close_project(self) -> bool:
-        """False if the user would rather let its jobs go on."""
+        """False if the user would rather let its jobs go on, or keep a note that is not saved."""
         if (workspace := self.workspace) is None:
             return True
         titles = [job.title for job in workspace.session.jobs.running if job.title != "Predicting"]
@@ -122,6 +122,15 @@ class MainWindow(QMainWindow):
             self, f"Still running: {', '.join(titles)}. Stop it? Your labels are saved.", "Stop"
         ):
             return False
+        session = workspace.session
+        session.leaving.emit()
+        for row, text in list(session.unsaved_notes.items()):
+            session.note(row, text)
+        if session.unsaved_notes:
+            notes = "\n".join(session.unsaved_notes.values())
+            if not confirmed(self, f"These notes could not be saved:\n{notes}", "Close without them"):
+                return False
+            session.unsaved_notes.clear()
         settings().setValue("docks", self.saveState())
         for dialog in self.findChildren(widgets.Dialog):
             QDialog.reject(dialog)

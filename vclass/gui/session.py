@@ -44,6 +44,8 @@ class Session(QObject):
         self.sort: tuple[str | None, bool] = (None, False)
         self._records: dict[int, dict[str, Cell]] = {}
         self.changed_rows: list[int] | None = None
+        self.unsaved_notes: dict[int, str] = {}
+        """Notes whose writing failed. Each is tried again when its item is next left."""
         self._saving = False
         self._ordering = Latest(self.jobs, lambda error: self.filter_failed.emit(str(error)))
         self._version = self.store.database.foreign_changes()
@@ -152,7 +154,12 @@ class Session(QObject):
         self._step(rows, lambda: self.project.accept(rows, bulk=True), advance=False)
 
     def note(self, row: int, text: str) -> None:
-        self._write(1, lambda: self.project.mark([row], "note", text), lambda _: self._relabelled([row]))
+        def written(_: object) -> None:
+            del self.unsaved_notes[row]
+            self._relabelled([row])
+
+        self.unsaved_notes[row] = text
+        self._write(1, lambda: self.project.mark([row], "note", text), written)
 
     def revert(self, redo: bool) -> None:
         def reverted(step: Step | None) -> None:
