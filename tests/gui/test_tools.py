@@ -1,11 +1,16 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from making import TIME_S, foreign_model, labels_of, read_csv, sine_ppt, synthetic_project, write_columns
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QInputDialog
 
 from vclass import Project
 from vclass.gui import dialogs
 from vclass.gui.widgets import TextTable
+from vclass.models.library import bundled_model
+from vclass.models.onnx_model import OnnxModel
 from vclass.training import supervisor
 from vclass.workflows import trust
 
@@ -225,3 +230,44 @@ def test_generate_train_predict_and_cancel(user, tmp_path):
     (worker,) = supervisor._running
     user.window.close()
     assert worker.poll() is not None
+
+
+@pytest.fixture
+def planned(monkeypatch):
+    """The jobs of each series. A bundled model stands in for what their training would give."""
+    jobs = []
+
+    def train(job, name, progress, on_epoch):
+        jobs.append(job)
+        return OnnxModel(name, bundled_model("resonance").content)
+
+    monkeypatch.setattr("vclass.gui.train_panel.can_train", lambda: True)
+    monkeypatch.setattr("vclass.workflows.search.train", train)
+    return jobs
+
+
+def test_grid_search_and_compare_train_each_variant_and_list_the_results(user, tmp_path, monkeypatch, planned):
+    synthetic_project(tmp_path / "p.vclass", "m12", 3, False).close()
+    user.open(tmp_path / "p.vclass")
+    user.menu("Models", "Train")
+    monkeypatch.setattr(QInputDialog, "getMultiLineText", lambda *_: ("epochs = 1, 2\nbatch_size = 8, 16", True))
+    user.click(user.train.search)
+    user.settle()
+    assert [(job.settings.epochs, job.settings.batch_size) for job in planned] == [(1, 8), (1, 16), (2, 8), (2, 16)]
+    assert user.models.runs.rowCount() == 4
+
+    monkeypatch.setattr("vclass.gui.models_tab.confirmed", lambda *question: True)
+    user.click(user.models.compare)
+    user.settle()
+    assert Counter(job.settings.arch for job in planned[4:]) == {"vgg": 4, "inception": 4, "resnet": 4}
+    assert (user.models.runs.rowCount(), len(list(tmp_path.glob("p-*/best.onnx")))) == (12, 2)
+
+
+def test_the_augmentation_preview_shows_changed_copies(user, tmp_path):
+    synthetic_project(tmp_path / "p.vclass", "m12", 1).close()
+    user.open(tmp_path / "p.vclass")
+    user.menu("Models", "Train")
+    user.click(user.train.augmented)
+    original, *copies = (tile.image for tile in user.dialog().tiles[:5])
+    assert not original.isNull()
+    assert all(copy != original for copy in copies)
