@@ -158,7 +158,8 @@ class InjectDialog(Dialog):
         super().__init__(parent, "Injection and recovery")
         self._session, self._rows, self.form = session, session.chosen_rows, Form(InjectionSettings())
         self._owner = parent
-        note = f"The model in use looks for sines added, one at a time, to {len(self._rows):,} selected light curves."
+        curves = f"the {len(self._rows):,} selected light curves" if len(self._rows) > 1 else "this light curve"
+        note = f"The model in use looks for sines added, one at a time, to {curves}."
         self.lay_out(text_label(note, wrap=True), self.form, confirm="Run")
         self.form.edited.connect(lambda _: self.confirm.setEnabled(self.form.value is not None))
 

@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QPushButton,
     QScrollArea,
-    QSizePolicy,
     QTableWidget,
     QTableWidgetItem,
     QVBoxLayout,
@@ -47,9 +46,9 @@ def configured(widget: W, **properties: object) -> W:
 
 def key_label(keys: Sequence[tuple[str, str]]) -> QLabel:
     """A plot's legend, from colours and words."""
-    spans = (f"<span style='color:{colour}'>{html.escape(words)}</span>" for colour, words in keys)
-    label = QLabel(f"<small>{' &nbsp; '.join(spans)}</small>")
-    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    unbroken = ((colour, html.escape(words).replace(" ", "&nbsp;")) for colour, words in keys)
+    spans = (f"<span style='color:{colour}'>{words}</span>" for colour, words in unbroken)
+    label = QLabel(f"<small>{' &nbsp; '.join(spans)}</small>", wordWrap=True)
     return label
 
 
