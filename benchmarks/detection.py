@@ -29,11 +29,15 @@ def share_called(models, curves):
 
 
 def injected(stars, ratio, modes, trials, rng):
-    """Anywhere in the band, also where artefacts are; several modes have the same amplitude."""
+    """Anywhere in the band, also where artefacts are; several modes have the same amplitude.
+
+    The noise is that of the ordinary spectrum, in which all points weigh the same.
+    """
     for trial in range(trials):
         curve = star = stars[trial % len(stars)]
-        for frequency in rng.uniform(*periodogram(star).band_uhz, modes):
-            curve = with_sine(curve, frequency, ratio * local_noise_ppt(star, frequency), rng)
+        found = periodogram(star)
+        for frequency in rng.uniform(*found.band_uhz, modes):
+            curve = with_sine(curve, frequency, ratio * local_noise_ppt(star, frequency) * found.gain, rng)
         yield curve
 
 
@@ -74,7 +78,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("quiet", nargs="*", type=Path)
     parser.add_argument("--network-a", type=Path, help="as made by: vclass train d-I -o a.onnx")
-    parser.add_argument("--trials", type=int, default=60, help="per point; ten times as many at 6 times the noise")
+    parser.add_argument("--trials", type=int, default=150, help="per point; ten times as many at 6 times the noise")
     parser.add_argument("--noise", type=int, default=2000, help="pure-noise curves per instrument")
     parser.add_argument("--figure", type=Path, default=Path("completeness.png"))
     args = parser.parse_args()

@@ -52,9 +52,9 @@ def measure(path, launched, training):
     session.go_to(0)
     pause(2)
     delays = []
-    for _ in range(min(len(session.order) - 1, 60)):
+    for n in range(min(len(session.order) - 1, 60)):
         start, before = time.perf_counter(), session.position
-        QTest.keyClick(application.focusWidget() or window, Qt.Key.Key_0)
+        QTest.keyClick(application.focusWidget() or window, (Qt.Key.Key_0, Qt.Key.Key_1)[n % 2])
         assert session.position == before + 1
         drawn()
         delays.append(time.perf_counter() - start)
@@ -62,6 +62,7 @@ def measure(path, launched, training):
     print(
         "key to next item drawn: median {:.0f} ms, 95 % under {:.0f} ms".format(*1e3 * np.percentile(delays, [50, 95]))
     )
+    print(f"the learner was {'' if workspace.reviewer.learner else 'not '}refitted meanwhile")
 
     for where, sort in (
         ("", "probability"),

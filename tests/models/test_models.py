@@ -6,7 +6,7 @@ from sklearn.metrics import fbeta_score
 import vclass
 from vclass.errors import UsageError
 from vclass.models.encoders import ENCODERS
-from vclass.models.library import bundled_model, bundled_names, load_model
+from vclass.models.library import BUNDLED, bundled_model, bundled_names, load_model
 from vclass.models.metrics import Scores, fit_logistic
 from vclass.recipes import load_recipe, recipe_from_table
 from vclass.tasks import TASKS
@@ -44,6 +44,21 @@ def test_a_curve_that_cannot_show_the_band_gets_no_class(name):
 def test_a_clean_sine_is_a_pulsator_however_strong(amplitude):
     stars = [curve(amplitude=amplitude, noise=noise) for noise in (0, 1e-3, 3)]
     assert [verdict.predicted for verdict in bundled_model("pulsation").predict(stars)] == ["pulsator"] * 3
+
+
+def test_noise_in_short_runs_is_seldom_a_pulsator():
+    clean = {
+        f"{fault}_share": 0 for fault in ("variable", "eclipse", "spot", "red_noise", "flare", "outlier", "artefact")
+    }
+    noise = load_recipe("sky").changed(seed=79, values={"instrument": "galex", **clean}).sets[0]
+    verdicts = bundled_model("pulsation").predict([sample.data for sample in noise.samples(range(2000))])
+    assert np.mean([verdict.predicted == "pulsator" for verdict in verdicts]) < 0.005
+
+
+@pytest.mark.parametrize(("name", "version"), [("pulsation-v1", 1), ("pulsation", 2)])
+def test_a_foreign_model_gets_the_version_of_the_encoder_that_fits_it(name, version):
+    carded = give_card(BUNDLED / f"{name}.onnx", PULSATION, "significance", ["nov", "pulsator"])
+    assert carded.card.encoder_version == version
 
 
 def test_network_a_takes_the_503_numbers_of_the_paper():

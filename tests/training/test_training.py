@@ -108,6 +108,14 @@ def test_training_goes_on_from_a_bundled_model_with_a_new_class(run, tmp_path):
 
 
 @needs_tensorflow
+def test_training_goes_on_with_the_encoder_version_of_its_model(run, tmp_path):
+    changes = "--set", "epochs=1", "--set", "instrument=galex"
+    assert run("train", "sky", "-n", 200, "--from", "pulsation-v1", *changes, "-o", tmp_path / "mine.onnx")[0] == 0
+    card = open_model(tmp_path / "mine.onnx").card
+    assert (card.encoder_version, card.metrics["accuracy"] > 0.75) == (1, True)
+
+
+@needs_tensorflow
 def test_every_network_exports_and_matches_keras():
     code = """
 from vclass.models.card import Card
@@ -118,7 +126,8 @@ from vclass.training.settings import ARCHITECTURES, TrainSettings
 for arch in ARCHITECTURES:
     settings = TrainSettings(arch=arch, image_size=50, dropout=True, batch_norm=True)
     samples = load_recipe("m12" if "image" in settings.encoder.kinds else "d-II").sets[0].samples([1])
-    network, card = assemble(settings, 2), Card("", ("a", "b"), settings.encoder.name)
+    network = assemble(settings, settings.encoder.shape, 2)
+    card = Card("", ("a", "b"), settings.encoder.name, settings.encoder.version)
     print(arch, network.count_params(), export(network, card, settings.encoder.encode([samples[0].data])[0])[1])
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -125,6 +125,9 @@ class CurvePlots(Plots):
             pg.colormap.get("viridis").getLookupTable(nPts=SHADES, alpha=True)[:, [2, 1, 0, 3]].copy().view("<u4"),
             np.uint32(0),
         )
+        self._remark = pg.LabelItem(justify="right", size="8pt")
+        self._remark.setParentItem(self.spectrum_plot.getViewBox())
+        self._remark.anchor(itemPos=(1, 0), parentPos=(1, 0))
         self._unit = "µHz"
         self.scene().sigMouseClicked.connect(self._clicked)
 
@@ -142,9 +145,13 @@ class CurvePlots(Plots):
         self.show_fold(views.folded, views.flux_range)
         self.show_sliding(views)
 
-    def show_spectrum(self, found: Periodogram, frame: bool) -> None:
+    def show_spectrum(self, found: Periodogram, frame: bool, fitted: int = 0) -> None:
         frequency, (low, high) = found.frequency_uhz, found.band_uhz
         self._amplitudes.set(frequency, found.amplitude_ppt)
+        remarks = ["weighted"] * (found.gain > 1) + [f"{fitted} peak{'s' * (fitted > 1)} taken out"] * bool(fitted)
+        self._remark.setVisible(bool(remarks))
+        if remarks:
+            self._remark.setText("; ".join(remarks), color=self.palette().text().color())
         nodes = (
             np.unique(np.r_[np.geomspace(1, len(frequency), 100), np.linspace(1, len(frequency), 200)].astype(int)) - 1
         )

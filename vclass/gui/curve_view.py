@@ -208,7 +208,7 @@ class CurveView(QWidget):
 
         def done(result: tuple[Solution, Table]) -> None:
             self.solution, self._table = result
-            self.plots.show_spectrum(self.solution.residual, frame=True)
+            self.plots.show_spectrum(self.solution.residual, frame=True, fitted=len(self.solution.modes))
             self._list_peaks()
             if automatic:
                 self._session.jobs.said.emit(f"Fitted {len(self._fitted)} significant peaks.")

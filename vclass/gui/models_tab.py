@@ -32,6 +32,7 @@ from vclass.models.evaluation import Evaluation
 from vclass.models.library import load_model, open_model
 from vclass.models.model import Model
 from vclass.models.onnx_model import MissingCard
+from vclass.models.rule import RULES
 from vclass.progress import Progress
 from vclass.training.job import Job
 from vclass.workflows import search
@@ -99,7 +100,7 @@ class ModelsTab(QWidget):
         chosen = self.chosen if len(names) == self.list.count() else ""
         self.list.clear()
         for name in names:
-            entry = QListWidgetItem(name + " (in use)" * bool(active and active.name == name), self.list)
+            entry = QListWidgetItem(name + " (in use)" * bool(active and active.lookup_name == name), self.list)
             entry.setData(NAME, name)
         self.list.setCurrentRow(names.index(chosen) if chosen in names else 0)
         self._show_card()
@@ -113,11 +114,16 @@ class ModelsTab(QWidget):
         name = self.chosen
         for action in (self.use, self.evaluate):
             action.setEnabled(bool(name))
-        self.export.setEnabled(name not in ("", "rule"))
+        self.export.setEnabled(name not in ("", *RULES))
         if name:
             stored = self._store.models.named(name)
             self._reading.request(
-                lambda: self._store.models.card(stored) if stored else find_model(self._store, name).card, show
+                lambda: (
+                    self._store.models.card(stored)
+                    if stored and stored.has_file
+                    else find_model(self._store, name).card
+                ),
+                show,
             )
         else:
             self.card.setText(

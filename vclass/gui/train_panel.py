@@ -13,6 +13,7 @@ from vclass.gui.jobs import Job as RunningJob
 from vclass.gui.learning_curves import LearningCurves
 from vclass.gui.widgets import Problem, button, choice, column, holding, refill, row, scrolling, text_label
 from vclass.models.model import Model
+from vclass.models.rule import RULES
 from vclass.progress import Progress
 from vclass.training.job import Job
 from vclass.training.settings import IMAGE_SETTINGS, SHAPE_SETTINGS, architectures_for, settings_for
@@ -65,6 +66,7 @@ class TrainPanel(QWidget):
             "Cancel", lambda: self.runs[0].progress.cancel.set(), "Stop, and keep the best epoch so far"
         )
         self.use = button("", lambda: workspace.work.predict(self._newest))
+        self.curves.setMaximumHeight(280)  # the settings stay within reach, for the next run
         for hidden in (self.use, self.curves):
             hidden.hide()
         self.setLayout(
@@ -94,7 +96,7 @@ class TrainPanel(QWidget):
             self.search.setEnabled(False)
 
     def _list_models(self) -> None:
-        refill(self.start_from, [SCRATCH, *(name for name in model_names(self._session.store) if name != "rule")])
+        refill(self.start_from, [SCRATCH, *(name for name in model_names(self._session.store) if name not in RULES)])
 
     def _recipe_changed(self) -> None:
         """A new preset brings the network that goes with it."""

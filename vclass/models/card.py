@@ -65,6 +65,8 @@ class Card:
     metrics: Mapping[str, Any] = field(default_factory=dict)
     history: tuple[Mapping[str, float], ...] = ()
     seen: Seen = field(default_factory=Seen)
+    evidence_version: int = 1
+    """Of the evidence columns, for a model that takes them."""
 
     def to_json(self) -> str:
         return json.dumps({"format": CARD_FORMAT, **asdict(self)})

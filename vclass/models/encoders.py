@@ -66,33 +66,41 @@ def _paper_encoder(name: str, title: str, shape: tuple[int, ...], convert: Calla
     return Encoder(name, 1, title, CURVES, shape, convert, _band_obstacle, per_visit=len(shape) == 1)
 
 
-ENCODERS = {
-    encoder.name: encoder
-    for encoder in (
-        Encoder(
-            "significance",
-            1,
-            "significance against log frequency",
-            CURVES,
-            (significance.BINS, significance.CHANNELS),
-            _each(significance.encode_significance),
-            lambda curve: periodogram(curve).obstacle,
-        ),
-        _paper_encoder(
-            "amplitudes", "500 amplitudes, maximum, median, frequency", (503,), paper_inputs.network_a_inputs
-        ),
-        _paper_encoder("sliding-ft", "the sliding FT as an image", (300, 300, 1), paper_inputs.network_b_inputs),
-        _paper_encoder("visit-spectra", "a spectrum per visit", (50, 300), paper_inputs.lstm_inputs),
-        _paper_encoder("summed-power", "power summed over visits", (1000, 2), paper_inputs.summed_inputs),
-        Encoder("angle-image", 1, "the angle's image, ink from 0 to 1", ANGLES, (100, 100, 1), _each(angle_image)),
-        Encoder("angle-image-50", 1, "the same at half size", ANGLES, (50, 50, 1), _each(_half_size)),
+def _significance(version: int) -> Encoder:
+    return Encoder(
+        "significance",
+        version,
+        "significance against log frequency",
+        CURVES,
+        (significance.BINS, significance.CHANNELS[version]),
+        _each(lambda curve: significance.encode_significance(curve, version)),
+        lambda curve: periodogram(curve).obstacle,
     )
-}
+
+
+_ALL = (
+    *map(_significance, significance.CHANNELS),
+    _paper_encoder("amplitudes", "500 amplitudes, maximum, median, frequency", (503,), paper_inputs.network_a_inputs),
+    _paper_encoder("sliding-ft", "the sliding FT as an image", (300, 300, 1), paper_inputs.network_b_inputs),
+    _paper_encoder("visit-spectra", "a spectrum per visit", (50, 300), paper_inputs.lstm_inputs),
+    _paper_encoder("summed-power", "power summed over visits", (1000, 2), paper_inputs.summed_inputs),
+    Encoder("angle-image", 1, "the angle's image, ink from 0 to 1", ANGLES, (100, 100, 1), _each(angle_image)),
+    Encoder("angle-image-50", 1, "the same at half size", ANGLES, (50, 50, 1), _each(_half_size)),
+)
+ENCODERS = {encoder.name: encoder for encoder in _ALL}
+"""The newest version of each."""
+
+
+def versions_of(name: str) -> list[Encoder]:
+    """The oldest first."""
+    if name not in ENCODERS:
+        raise UsageError(f"There is no encoder '{name}'; this vclass has {', '.join(ENCODERS)}.")
+    return [encoder for encoder in _ALL if encoder.name == name]
 
 
 def get_encoder(name: str, version: int | None = None) -> Encoder:
-    if name not in ENCODERS:
-        raise UsageError(f"There is no encoder '{name}'; this vclass has {', '.join(ENCODERS)}.")
-    if version not in (None, ENCODERS[name].version):
+    """With no version, the newest."""
+    matching = [encoder for encoder in versions_of(name) if version in (None, encoder.version)]
+    if not matching:
         raise UsageError(f"The model needs version {version} of the encoder '{name}', which a newer vclass has.")
-    return ENCODERS[name]
+    return matching[-1]

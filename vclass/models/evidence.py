@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from vclass.items import AngleSeries, Array, Data, LightCurve
-from vclass.photometry.peaks import search_peaks
+from vclass.photometry.versions import SEARCHES
 from vclass.resonance.libration import measure_libration
 
-EVIDENCE_VERSION = 1
+EVIDENCE_VERSION = max(SEARCHES)
 CURVE_COLUMNS = ("peak_uhz", "peak_ppt", "snr", "fap", "slow_peak_uhz", "slow_snr")
 ANGLE_COLUMNS = ("centre_deg", "amplitude_deg", "period_yr", "librating_fraction")
 
@@ -24,10 +24,10 @@ def evidence_columns(kinds: tuple[str, ...]) -> tuple[str, ...]:
     return CURVE_COLUMNS if "light_curve" in kinds else ANGLE_COLUMNS
 
 
-def measure_evidence(data: Data) -> Evidence:
+def measure_evidence(data: Data, version: int = EVIDENCE_VERSION) -> Evidence:
     values: tuple[float | None, ...]
     if isinstance(data, LightCurve):
-        search = search_peaks(data)
+        search = SEARCHES[version](data)
         peak, slow = search.peak, search.slow_peak
         values = (peak.frequency_uhz, peak.amplitude_ppt, peak.snr, peak.fap) if peak else (None,) * 4
         values += (slow.frequency_uhz, slow.snr) if slow else (None, None)
@@ -53,7 +53,7 @@ def evidence_features(columns: Mapping[str, Array], count: int) -> Array:
     return np.nan_to_num(np.column_stack(features)).astype(np.float32)
 
 
-def features_of(items: Sequence[Data]) -> Array:
-    values = [measure_evidence(item).values for item in items]
+def features_of(items: Sequence[Data], version: int) -> Array:
+    values = [measure_evidence(item, version).values for item in items]
     names = (*CURVE_COLUMNS, *ANGLE_COLUMNS)
     return evidence_features({name: np.array([v.get(name) for v in values], float) for name in names}, len(items))

@@ -1,4 +1,7 @@
-"""Finding a model by name: the rule, a bundled model or a file."""
+"""Finding a model by name: the rule, a bundled model or a file.
+
+Projects do not store built-in models, so one that is replaced stays, as NAME-v1, for the projects that use it.
+"""
 
 from functools import lru_cache
 from pathlib import Path
@@ -6,8 +9,8 @@ from pathlib import Path
 from vclass.errors import UsageError
 from vclass.files import StrPath
 from vclass.models.model import Model, check_fit
-from vclass.models.onnx_model import OnnxModel
-from vclass.models.rule import Rule
+from vclass.models.onnx_model import OnnxModel, content_key
+from vclass.models.rule import RULES, Rule, rule_key
 from vclass.tasks import Task
 
 BUNDLED = Path(__file__).with_name("bundled")
@@ -15,6 +18,13 @@ BUNDLED = Path(__file__).with_name("bundled")
 
 def bundled_names() -> list[str]:
     return sorted(path.stem for path in BUNDLED.glob("*.onnx"))
+
+
+@lru_cache
+def built_in_names() -> dict[str, str]:
+    """The name of each rule and bundled model, by its key."""
+    bundled = {content_key(path.read_bytes()): path.stem for path in BUNDLED.glob("*.onnx")}
+    return bundled | {rule_key(name): name for name in RULES}
 
 
 @lru_cache
@@ -43,6 +53,6 @@ def load_model(name: StrPath | None, task: Task) -> Model:
     name = name or task.default_model
     if not name:
         raise UsageError(f"The task {task.name} has no default model; name one.")
-    model: Model = Rule(task) if name == "rule" else open_model(name)
+    model: Model = Rule(task, name) if name in RULES else open_model(name)
     check_fit(model.name, model.card, task)
     return model

@@ -12,7 +12,7 @@ from vclass.errors import UsageError, VclassError
 from vclass.items import Array, Data
 from vclass.models.card import CARD_KEY, WEIGHTS_KEY, Card
 from vclass.models.encoders import get_encoder
-from vclass.models.evidence import evidence_features, features_of
+from vclass.models.evidence import EVIDENCE_VERSION, evidence_features, features_of
 from vclass.models.model import Verdict
 
 EVIDENCE_INPUT = "evidence"
@@ -23,10 +23,14 @@ class MissingCard(UsageError):
     """A model from elsewhere, whose encoder and class order the user has to give."""
 
 
+class WrongShape(UsageError):
+    """The model does not take what the encoder gives."""
+
+
 class OnnxModel:
     def __init__(self, name: str, content: bytes, card: Card | None = None) -> None:
         self.name, self.content = name, content
-        self.key = hashlib.sha256(content).hexdigest()[:32]
+        self.key = content_key(content)
         self._session = _open_session(name, content)
         self._metadata = self._session.get_modelmeta().custom_metadata_map
         if card is None and CARD_KEY not in self._metadata:
@@ -36,6 +40,8 @@ class OnnxModel:
             )
         self.card = card or Card.from_json(self._metadata[CARD_KEY])
         self.encoder = get_encoder(self.card.encoder, self.card.encoder_version)
+        if self.card.evidence_version not in range(1, EVIDENCE_VERSION + 1):
+            raise UsageError(f"The model {name} was made by a newer vclass.")
         if len(set(self.card.classes)) != len(self.card.classes):
             raise UsageError(f"The model {name} names a class twice: {', '.join(self.card.classes)}.")
         self._input = self._checked_input()
@@ -52,7 +58,7 @@ class OnnxModel:
         wanted = [size for size in self.encoder.shape if size != 1]
         shape = [size for size in inputs[0].shape[1:] if size != 1] if len(inputs) == 1 else []
         if len(shape) != len(wanted) or any(isinstance(a, int) and a != b for a, b in zip(shape, wanted, strict=True)):
-            raise UsageError(
+            raise WrongShape(
                 f"The model {self.name} takes inputs shaped {', '.join(str(tuple(i.shape[1:])) for i in inputs)}, "
                 f"but the encoder {self.encoder.name} gives {self.encoder.shape}."
             )
@@ -91,8 +97,9 @@ class OnnxModel:
         clear = [n for n, verdict in enumerate(verdicts) if not verdict.obstacle]
         for start in range(0, len(clear), self.encoder.batch):
             chunk = clear[start : start + self.encoder.batch]
-            rows, owners = self.encoder.encode([items[n] for n in chunk])
-            evidence = features_of([items[n] for n in chunk])[owners] if self.takes_evidence else None
+            batch = [items[n] for n in chunk]
+            rows, owners = self.encoder.encode(batch)
+            evidence = features_of(batch, self.card.evidence_version)[owners] if self.takes_evidence else None
             probabilities, embeddings = self.run(rows, evidence)
             probabilities = mean_by_owner(probabilities, owners)
             embeddings = None if embeddings is None else mean_by_owner(embeddings, owners)
@@ -120,6 +127,10 @@ class OnnxModel:
                 return [arrays[f"arr_{n}"] for n in range(len(arrays.files))]
         except Exception as error:
             raise VclassError(f"The weights in the model {self.name} are damaged ({error}).") from error
+
+
+def content_key(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
 
 
 def _shortened(probabilities: Array) -> list[float]:

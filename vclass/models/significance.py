@@ -3,20 +3,22 @@
 import numpy as np
 
 from vclass.items import Array, LightCurve
-from vclass.photometry.peaks import search_peaks
+from vclass.photometry.peaks import PeakSearch
 from vclass.photometry.periodogram import BAND_UHZ, Periodogram
 from vclass.photometry.sliding import fold
+from vclass.photometry.versions import SEARCHES
 
 BINS = 384
-CHANNELS = 11
+CHANNELS = {1: 11, 2: 12}
+"""For each version."""
 EDGES_UHZ = np.geomspace(0.5, BAND_UHZ[1], BINS + 1)
 _NOTHING = -3.0
 """−log₁₀ of the false alarms at which a bin counts as empty."""
 
 
-def encode_significance(curve: LightCurve) -> Array:
-    """Shaped (BINS, CHANNELS)."""
-    search = search_peaks(curve)
+def encode_significance(curve: LightCurve, version: int) -> Array:
+    """Shaped (BINS, CHANNELS[version])."""
+    search = SEARCHES[version](curve)
     found = search.periodogram
     frequency, power = found.frequency_uhz, found.power
     below = (frequency < BAND_UHZ[0]) & (frequency > 2 * found.resolution_uhz) & ~found.instrumental
@@ -26,7 +28,7 @@ def encode_significance(curve: LightCurve) -> Array:
     centres = np.sqrt(EDGES_UHZ[:-1] * EDGES_UHZ[1:])
     noise = np.log10(np.interp(centres, frequency, found.noise_ppt))
 
-    channels = np.empty((CHANNELS, BINS), np.float32)
+    channels = np.empty((CHANNELS[version], BINS), np.float32)
     channels[0] = _significance(found, search.trusted)
     channels[1] = _significance(found, found.in_band & ~search.trusted)
     channels[2] = _significance(found, below & ~multiple)
@@ -38,6 +40,8 @@ def encode_significance(curve: LightCurve) -> Array:
     channels[8] = np.log10(found.independent_frequencies) / 2 - 1.5
     channels[9] = np.log10(found.visits)
     channels[10] = np.arcsinh(3 * found.skewness)
+    if version > 1:
+        channels[11] = _other_peaks(search)
     return channels.T
 
 
@@ -50,6 +54,12 @@ def _significance(found: Periodogram, among: Array) -> Array:
     digits = np.where(highest > 1, np.maximum(digits, _NOTHING), _NOTHING)
     scaled: Array = (np.arcsinh((digits - 2) / 2) - np.arcsinh((_NOTHING - 2) / 2)) / 2
     return scaled
+
+
+def _other_peaks(search: PeakSearch) -> float:
+    """What the peaks after the first add up to: each term is about the log odds that one is a faint mode."""
+    alarms = search.periodogram.false_alarms(search.highest_powers(12)[1:].astype(float))
+    return float(np.arcsinh(np.log1p(0.5 / np.maximum(alarms, 1e-6)).sum() / 2 - 1))
 
 
 def _folded_shape(curve: LightCurve, frequency_uhz: float) -> Array:

@@ -38,6 +38,12 @@ class PeakSearch:
         found = self.periodogram
         return self.slow_peak.frequency_uhz if self.slow_peak else float(found.frequency_uhz[found.power.argmax()])
 
+    def highest_powers(self, count: int) -> Array:
+        """The `power` of the most significant trusted peaks, in falling order, without their side lobes."""
+        found = self.periodogram
+        raised = self.trusted & (found.power > 1 + 0.35 * (found.detection_power - 1))
+        return -np.sort(-found.power[_clear_peaks(found, raised & _summits(found))])[:count]
+
     def is_multiple(self, frequency_uhz: Array) -> Array:
         """Whether these are multiples of half the slow peak's frequency: an orbit often shows twice its own."""
         if self.slow_peak is None:
@@ -54,7 +60,10 @@ def _multiples(frequency_uhz: Array, slow: Peak, found: Periodogram) -> Array:
 
 @once_per_item
 def search_peaks(curve: LightCurve) -> PeakSearch:
-    found = periodogram(curve)
+    return search_in(periodogram(curve))
+
+
+def search_in(found: Periodogram) -> PeakSearch:
     frequency, power = found.frequency_uhz, found.power
     summit = _summits(found)
     significant = summit & (power >= found.detection_power) & ~found.instrumental

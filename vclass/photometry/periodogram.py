@@ -8,8 +8,9 @@ from scipy.special import fdtrc, fdtri
 
 from vclass.items import Array, LightCurve, once_per_item
 from vclass.parameters import Range
-from vclass.photometry.artefacts import Artefact, known_artefacts
+from vclass.photometry.artefacts import MARGIN, Artefact, known_artefacts, spill, within
 from vclass.photometry.cleaning import CleanVisit, clean_visit, median
+from vclass.photometry.weighting import LEAST_GAIN, point_weights, weighted
 from vclass.spectra.fast import spectrum
 
 BAND_UHZ = (833.0, 16670.0)
@@ -33,7 +34,11 @@ class Periodogram:
     nyquist_uhz: float
     visits: float
     """The effective number of visits whose power was averaged."""
+    gain: float
+    """The factor by which weighting the points has lowered the noise from 833 µHz up; 1 if they weigh the same."""
     artefacts: list[Artefact]
+    instrumental: Array
+    """The frequencies that belong to the artefacts' peaks."""
     skewness: float
     obstacle: str
     """Why the band of `pulsation` cannot be judged, or empty."""
@@ -62,13 +67,6 @@ class Periodogram:
     @cached_property
     def in_band(self) -> Array:
         return (self.frequency_uhz >= self.band_uhz[0]) & (self.frequency_uhz <= self.band_uhz[1])
-
-    @cached_property
-    def instrumental(self) -> Array:
-        mask = np.zeros(len(self.frequency_uhz), bool)
-        for artefact in self.artefacts:
-            mask[slice(*np.searchsorted(self.frequency_uhz, [artefact.low_uhz, artefact.high_uhz]))] = True
-        return mask
 
     @property
     def independent_frequencies(self) -> float:
@@ -114,7 +112,7 @@ def cleaned_visits(curve: LightCurve) -> tuple[list[CleanVisit], str]:
     return [clean_visit(*piece) for piece in usable], ""
 
 
-def periodogram_in(curve: LightCurve, band_uhz: Range | None) -> Periodogram:
+def periodogram_in(curve: LightCurve, band_uhz: Range | None, weigh_points: bool = True) -> Periodogram:
     """Visits are combined in power, not phase: they may lie years apart. A chosen band may pass Nyquist."""
     nyquist = 0.5e6 / curve.cadence_s
     visits, obstacle = cleaned_visits(curve)
@@ -136,27 +134,59 @@ def periodogram_in(curve: LightCurve, band_uhz: Range | None) -> Periodogram:
     step = max(resolution / OVERSAMPLING, top / MOST_FREQUENCIES)
     frequency = step * np.arange(1, max(int(top / step), 4) + 1)
     split = int(np.searchsorted(frequency, BAND_UHZ[0]))
-    power = np.zeros(len(frequency))
-    for weight, visit in zip(weights, visits, strict=True):
-        # In the band the trend is left out, since gaps would scatter its power there.
-        for part, flux in ((slice(split), visit.flux_ppt), (slice(split, None), visit.residual_ppt)):
-            if len(frequency[part]):
-                power[part] += weight * spectrum(visit.time_s, flux, frequency[part]) ** 2
+    # In the band the trend is left out, since gaps would scatter its power there.
+    slow = _mean_power(visits, [visit.flux_ppt for visit in visits], weights, frequency[:split])
+    fast = _mean_power(visits, [visit.residual_ppt for visit in visits], weights, frequency[split:])
+    gain = 1.0
+    if weigh_points and len(fast):
+        fast, gain = _with_weighted_points(fast, visits, weights, frequency[split:])
 
     count = float(precision.sum())
+    # The running median must not see the step that weighting leaves at the edge of the band.
+    noise = _local_noise(frequency, np.r_[slow, fast * gain**2], resolution, count)
+    noise[split:] /= gain
+    amplitude = np.sqrt(np.r_[slow, fast]).astype(np.float32)
+    artefacts = known_artefacts(curve, MARGIN * resolution)
     residual = np.concatenate([v.residual_ppt - v.residual_ppt.mean() for v in visits])
     return Periodogram(
         frequency_uhz=frequency,
-        amplitude_ppt=np.sqrt(power).astype(np.float32),
-        noise_ppt=_local_noise(frequency, power, resolution, count).astype(np.float32),
+        amplitude_ppt=amplitude,
+        noise_ppt=noise.astype(np.float32),
         resolution_uhz=resolution,
         nyquist_uhz=nyquist,
         visits=count,
-        artefacts=known_artefacts(curve, resolution),
+        gain=gain,
+        artefacts=artefacts,
+        instrumental=within(artefacts, frequency) | spill(artefacts, frequency, amplitude, resolution),
         skewness=float(np.mean(residual * residual * residual) / max(float(residual.std()), 1e-9) ** 3),
         obstacle=obstacle,
         band_uhz=band_uhz,
     )
+
+
+def _mean_power(visits: list[CleanVisit], fluxes: list[Array], shares: Array, frequency: Array) -> Array:
+    power = np.zeros(len(frequency))
+    if len(frequency):
+        for visit, flux, share in zip(visits, fluxes, shares, strict=True):
+            power += share * spectrum(visit.time_s, flux, frequency) ** 2
+    return power
+
+
+def _with_weighted_points(
+    plain: Array, visits: list[CleanVisit], shares: Array, frequency: Array
+) -> tuple[Array, float]:
+    """The quieter of the plain and the weighted power, and the gain.
+
+    The scatter of a bright pulsator follows the beat of its modes. Weights taken from that add noise, and so lose.
+    """
+    weights = [point_weights(visit.residual_ppt) for visit in visits]
+    if all(entry is None for entry in weights):
+        return plain, 1.0
+    pairs = zip(visits, weights, strict=True)
+    fluxes = [v.residual_ppt if w is None else weighted(v.residual_ppt, w) for v, w in pairs]
+    power = _mean_power(visits, fluxes, shares, frequency)
+    gain = float(np.sqrt(median(plain[::OVERSAMPLING]) / max(float(median(power[::OVERSAMPLING])), 1e-300)))
+    return (power, gain) if gain > LEAST_GAIN else (plain, 1.0)
 
 
 def _obstacle(curve: LightCurve) -> str:

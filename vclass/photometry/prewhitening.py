@@ -7,8 +7,10 @@ import numpy as np
 
 from vclass.items import Array, LightCurve
 from vclass.parameters import ParameterError, Range, Spec
+from vclass.photometry.cleaning import slow_trend
 from vclass.photometry.peaks import Peak, list_peaks, rate_peak
 from vclass.photometry.periodogram import BAND_UHZ, DETECTION_FAP, Periodogram, cleaned_visits, periodogram_in
+from vclass.photometry.weighting import point_weights
 from vclass.progress import SILENT, Progress
 
 MOST_MODES = 30
@@ -54,13 +56,26 @@ def prewhiten(curve: LightCurve, frequencies_uhz: Sequence[float], band_uhz: Ran
         return Solution((), periodogram_in(curve, band_uhz))
     visits, _ = cleaned_visits(curve)
     keep_trend = min(frequencies_uhz) < BAND_UHZ[0] or bool(band_uhz and band_uhz[0] < BAND_UHZ[0])
-    sines = _Sines([v.time_s for v in visits], [v.flux_ppt if keep_trend else v.residual_ppt for v in visits])
-    fitted, covariance = sines.fit(np.array(frequencies_uhz, float))
+    times, fluxes = [v.time_s for v in visits], [v.flux_ppt if keep_trend else v.residual_ppt for v in visits]
 
-    time_s = np.concatenate([visit.time_s for visit in visits])
-    left = np.concatenate([visit.flux_ppt for visit in visits]) - sines.model(fitted)
-    rest = replace(curve, time_s=time_s, flux_ppt=left.astype(np.float32), visit_starts=sines.starts)
-    residual = periodogram_in(rest, band_uhz)
+    def solve(weights: list[Array]) -> tuple[_Sines, Array, Array, Periodogram]:
+        sines = _Sines(times, fluxes, weights)
+        fitted, covariance = sines.fit(np.array(frequencies_uhz, float))
+        left = np.concatenate([visit.flux_ppt for visit in visits]) - sines.model(fitted)
+        rest = replace(curve, time_s=np.concatenate(times), flux_ppt=left.astype(np.float32), visit_starts=sines.starts)
+        return sines, fitted, covariance, periodogram_in(rest, band_uhz)
+
+    sines, fitted, covariance, residual = solve([np.ones(len(time)) for time in times])
+    if residual.gain > 1:  # only now, with the modes gone, does the scatter show the noise alone
+        waves = np.split(sines.model(fitted), sines.starts[1:])
+        rests = [flux - wave for flux, wave in zip(fluxes, waves, strict=True)]
+        rests = [
+            rest - slow_trend(time, rest, np.ones(len(time), bool)) for time, rest in zip(times, rests, strict=True)
+        ]
+        found = [point_weights(rest) for rest in rests]
+        sines, fitted, covariance, residual = solve(
+            [np.ones(len(time)) if weights is None else weights for time, weights in zip(times, found, strict=True)]
+        )
 
     count, modes = len(frequencies_uhz), []
     for k in range(count):
@@ -105,7 +120,8 @@ def prewhiten_automatically(
 class _Sines:
     """Parameters: all frequencies, all amplitudes, the phases visit by visit, then each visit's offset."""
 
-    def __init__(self, times: list[Array], fluxes: list[Array]) -> None:
+    def __init__(self, times: list[Array], fluxes: list[Array], weights: list[Array]) -> None:
+        self.weights = weights
         self.middles = [float(time.mean()) for time in times]
         self.radians = [2e-6 * np.pi * (time - middle) for time, middle in zip(times, self.middles, strict=True)]
         self.fluxes = [flux - flux.mean() for flux in fluxes]
@@ -147,9 +163,10 @@ class _Sines:
             jacobian = np.c_[slopes * self.radians[visit][:, None], sines, slopes, np.ones(len(flux))]
             own = np.r_[: 2 * count, (2 + visit) * count : (3 + visit) * count, offset]
             residual = flux - sines @ amplitudes - p[offset]
-            matrix[np.ix_(own, own)] += jacobian.T @ jacobian
-            gradient[own] += jacobian.T @ residual
-            squares += float(residual @ residual)
+            weighted = jacobian.T * self.weights[visit]
+            matrix[np.ix_(own, own)] += weighted @ jacobian
+            gradient[own] += weighted @ residual
+            squares += float(self.weights[visit] @ residual**2)
         return matrix, gradient, squares
 
     def fit(self, frequencies: Array) -> tuple[Array, Array]:

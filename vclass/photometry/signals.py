@@ -72,10 +72,10 @@ def spots(time_s: Array, rotation_uhz: float, rng: Generator) -> Array:
     return evolving
 
 
-def flares(time_s: Array, rng: Generator) -> Array:
+def flares(time_s: Array, fewest: int, rng: Generator) -> Array:
     """In units of the white noise."""
     flux = np.zeros(len(time_s))
-    for start in rng.integers(0, len(time_s), 1 + rng.poisson(len(time_s) / 4000)):
+    for start in rng.integers(0, len(time_s), fewest + rng.poisson(len(time_s) / 4000)):
         age = (time_s[start : start + 400] - time_s[start]) / log_uniform(rng, 30, 1500)
         flux[start : start + 400] += log_uniform(rng, 2, 100) * np.exp(-age) * -np.expm1(-8 * age)
     return flux

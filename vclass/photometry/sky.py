@@ -34,8 +34,11 @@ class SkyParameters(Parameters):
     changing_share: float = parameter(0.3, "With changing modes", 0, 1)
     eclipse_share: float = parameter(0.15, "With eclipses", 0, 1, help="For pulsation, in either class")
     spot_share: float = parameter(0.2, "With spots", 0, 1, help="For pulsation, in either class")
+    slow_mode_share: float = parameter(0.0, "With g-modes", 0, 1, help="For pulsation from space, in either class")
+    skewed_share: float = parameter(0.0, "With skewed noise", 0, 1, help="As pipelines leave it that clip one side")
     red_noise_share: float = parameter(0.6, "With red noise", 0, 1)
     flare_share: float = parameter(0.25, "With flares", 0, 1)
+    flares: Counts = parameter((1, 1), "Flares", 1, 1000, help="In a star that has any; long runs get more")
     outlier_share: float = parameter(0.8, "With outliers", 0, 1)
     artefact_share: float = parameter(0.9, "With false peaks", 0, 1, help="Kepler's comb, GALEX's dither")
 
@@ -84,12 +87,14 @@ class _Star:
     def observe(self) -> Sample:
         p, rng, time_s = self.p, self.rng, self.time_s
         flux = rng.standard_normal(len(time_s))
+        if self._has(p.skewed_share):
+            flux += rng.uniform(-0.07, 0.07) * (flux * flux - 1)
         if self.red.knee_uhz:
             flux += self.red.draw(self.observed, rng)
         if rng.random() < p.outlier_share:
             flux += instruments.outliers(len(time_s), rng)
         if rng.random() < p.flare_share:
-            flux += signals.flares(time_s, rng)
+            flux += signals.flares(time_s, int(rng.integers(p.flares[0], p.flares[1] + 1)), rng)
         if rng.random() < p.artefact_share:
             flux += self.floor * instruments.false_peaks(self.instrument, time_s, rng)
 
@@ -112,9 +117,15 @@ class _Star:
         if label == "other_variable" or (nuisance and rng.random() < p.spot_share):
             spin = log_uniform(rng, min(max(2, 4e6 / time_s[-1]), 60), 400 if nuisance else 120)
             flux += self._amplitude("spin", spin, nuisance) * signals.spots(time_s, spin, rng)
+        if nuisance and self.instrument in IN_SPACE and self._has(p.slow_mode_share):
+            flux += self._modes("g", rng.uniform(110, 795))
 
         curve = LightCurve(time_s, (flux * self.sigma_ppt).astype(np.float32), self.starts, self.observed.family)
         return Sample(curve, "pulsator" if label == "p_mode" and nuisance else label, self.truth)
+
+    def _has(self, share: float) -> bool:
+        """A share of 0 draws no number, so that recipes which lack it keep their items."""
+        return share > 0 and self.rng.random() < share
 
     def _highest_uhz(self) -> float:
         """Modes a little above Nyquist show as their mirrors."""

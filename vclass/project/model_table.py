@@ -9,7 +9,7 @@ from vclass.items import Array
 from vclass.models.card import Card
 from vclass.models.evidence import ANGLE_COLUMNS, CURVE_COLUMNS, EVIDENCE_VERSION
 from vclass.models.judgement import Judgement
-from vclass.models.library import bundled_model, bundled_names
+from vclass.models.library import built_in_names
 from vclass.models.model import Model, Verdict
 from vclass.project.database import AMONG, Database, listed
 
@@ -22,6 +22,11 @@ class StoredModel:
     key: str
     name: str
     has_file: bool
+
+    @property
+    def lookup_name(self) -> str:
+        """The name that finds this very model, also after a release has given its own name to another."""
+        return self.name if self.has_file else built_in_names().get(self.key, self.name)
 
 
 class ModelTable:
@@ -42,19 +47,16 @@ class ModelTable:
 
     def add(self, model: Model) -> StoredModel:
         """The same model is stored once. Another of the same name gets a number."""
-        if known := self._with_key(model.key):
+        if known := self.with_key(model.key):
             return known
         with self._db.writing() as connection:
-            stored = self.all()
-            built_in = model.content is None or (
-                model.name in bundled_names() and bundled_model(model.name).key == model.key
-            )
-            taken = {entry.name for entry in stored} | {"rule", *bundled_names()}
+            reserved, namesake = built_in_names(), self.named(model.name)
+            built_in, stored = reserved.get(model.key) == model.name, {entry.name for entry in self.all()}
+            taken = stored | set(reserved.values())
             name = next(n for k in range(1, len(taken) + 2) if (n := model.name + f"-{k}" * (k > 1)) not in taken)
-            if built_in:  # an earlier release's predictions stay, under another name
-                connection.execute(
-                    "UPDATE models SET name = ? WHERE name = ? AND key != ?", (name, model.name, model.key)
-                )
+            if built_in and namesake:  # an earlier release's model, whose predictions stay
+                other = name if namesake.lookup_name in stored else namesake.lookup_name
+                connection.execute("UPDATE models SET name = ? WHERE model = ?", (other, namesake.number))
             values = (
                 model.key,
                 model.name if built_in else name,
@@ -67,9 +69,9 @@ class ModelTable:
     @property
     def active(self) -> StoredModel | None:
         """The model whose predictions are shown and exported."""
-        return self._with_key(self._db.setting("active_model"))
+        return self.with_key(self._db.setting("active_model"))
 
-    def _with_key(self, key: str) -> StoredModel | None:
+    def with_key(self, key: str) -> StoredModel | None:
         return next((model for model in self.all() if model.key == key), None)
 
     def activate(self, model: StoredModel) -> None:

@@ -100,7 +100,7 @@ def _compile(network: keras.Model, settings: TrainSettings, steps: int) -> tuple
     )
     optimizer = keras.optimizers.Adam(schedule)
     optimizer.build(network.trainable_variables)
-    signature = [tf.TensorSpec((None, *settings.encoder.shape)), tf.TensorSpec([None], tf.int32), tf.TensorSpec([None])]
+    signature = [tf.TensorSpec(network.input_shape), tf.TensorSpec([None], tf.int32), tf.TensorSpec([None])]
 
     def totals(rows: tf.Tensor, labels: tf.Tensor, weights: tf.Tensor, training: bool) -> tf.Tensor:
         probabilities = network(rows, training=training)[0]

@@ -14,6 +14,7 @@ import tensorflow as tf
 from vclass.errors import VclassError
 from vclass.items import Array, Item
 from vclass.models.card import Card, Seen
+from vclass.models.encoders import Encoder
 from vclass.models.metrics import Scores, calibration_error
 from vclass.models.onnx_model import OnnxModel, mean_by_owner, with_card
 from vclass.progress import Progress
@@ -33,7 +34,8 @@ def run(job: Job, folder: Path, progress: Progress, on_epoch: Callable[[dict[str
     settings, classes = job.settings, job.task.class_names
     start = OnnxModel("to continue from", job.start) if job.start else None
     seen = start.card.seen if start else Seen()
-    examples = Examples(list(_sources(job, folder, progress)))
+    encoder = start.encoder if start else settings.encoder  # which may be a version before the newest
+    examples = Examples(list(_sources(job, encoder, folder, progress)))
     if len(set(examples.labels.tolist())) < 2:
         raise VclassError("Training needs labelled items of at least two classes that the network can judge.")
     roles = split_by_object(examples.objects, examples.labels, settings.held_out, settings.seed)
@@ -43,7 +45,7 @@ def run(job: Job, folder: Path, progress: Progress, on_epoch: Callable[[dict[str
     train, validate, held_out = (np.flatnonzero(roles == role) for role in (TRAIN, VALIDATE, HOLD_OUT))
 
     keras.utils.set_random_seed(settings.seed)
-    network = assemble(settings, len(classes))
+    network = assemble(settings, encoder.shape, len(classes))
     if start:
         _take_over(network, start, classes)
     memory = [psutil.Process().memory_info().rss]
@@ -61,8 +63,8 @@ def run(job: Job, folder: Path, progress: Progress, on_epoch: Callable[[dict[str
     card = Card(
         job.task.name,
         classes,
-        settings.encoder.name,
-        settings.encoder.version,
+        encoder.name,
+        encoder.version,
         job.description,
         datetime.now(UTC).isoformat(timespec="seconds"),
         asdict(settings),
@@ -87,8 +89,8 @@ def run(job: Job, folder: Path, progress: Progress, on_epoch: Callable[[dict[str
     return with_card(model.content, replace(card, metrics=metrics), weights)
 
 
-def _sources(job: Job, folder: Path, progress: Progress) -> Iterator[Source]:
-    encoder, classes = job.settings.encoder, job.task.class_names
+def _sources(job: Job, encoder: Encoder, folder: Path, progress: Progress) -> Iterator[Source]:
+    classes = job.task.class_names
     for synthetic in (entry for recipe in job.recipes for entry in recipe.sets):
         if synthetic.generator.class_of:
             if obstacle := encoder.obstacle(synthetic.samples([0])[0].data):

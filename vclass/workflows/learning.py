@@ -9,7 +9,7 @@ import numpy as np
 from vclass.errors import UsageError
 from vclass.items import Array
 from vclass.models.card import Card
-from vclass.models.evidence import evidence_columns, evidence_features
+from vclass.models.evidence import EVIDENCE_VERSION, evidence_columns, evidence_features
 from vclass.models.library import bundled_model
 from vclass.models.model import Verdict
 from vclass.models.onnx_model import OnnxModel
@@ -67,7 +67,7 @@ def load_basis(store: Store, progress: Progress = SILENT) -> Basis:
 def ready_basis(store: Store) -> Basis | None:
     """The basis if nothing has to be predicted for it, so that it can be loaded unasked."""
     import_module("scipy.optimize")  # now, so that the first fit does not wait for it
-    stored = store.models.named(base_model(store).name)
+    stored = store.models.with_key(base_model(store).key)
     return load_basis(store) if stored and not len(store.models.unpredicted(stored)) else None
 
 
@@ -103,6 +103,7 @@ def keep_learner(store: Store, basis: Basis, progress: Progress = SILENT) -> Onn
         f"Learnt from {len(learner.rows):,} labels on top of {basis.model.name}.",
         datetime.now(UTC).isoformat(timespec="seconds"),
         seen=base.seen.plus((key for _, key, _, _ in store.items.identities(learner.rows)), []),
+        evidence_version=EVIDENCE_VERSION,
     )
     model = OnnxModel("learnt", with_linear_head(basis.model, learner.weights, learner.bias, FLOOR, card))
     stored = store.models.add(model)

@@ -9,11 +9,11 @@ from vclass.errors import ReadError, UsageError
 from vclass.files import StrPath, check_target, written_whole
 from vclass.items import Array, Data
 from vclass.models.card import Card
-from vclass.models.encoders import get_encoder
+from vclass.models.encoders import versions_of
 from vclass.models.judgement import Judgement, judge
-from vclass.models.library import bundled_names, load_model, read_model_file
+from vclass.models.library import built_in_names, load_model, read_model_file
 from vclass.models.model import Model, check_fit
-from vclass.models.onnx_model import OnnxModel, with_card
+from vclass.models.onnx_model import OnnxModel, WrongShape, with_card
 from vclass.progress import SILENT, Progress
 from vclass.project.payload import Payload
 from vclass.project.store import Store
@@ -42,9 +42,9 @@ def find_model(store: Store, name: StrPath | None = None) -> Model:
         model = OnnxModel(stored.name, store.models.content(stored))
         check_fit(model.name, model.card, store.task)
         return model
-    # An earlier release's bundled model has left only its predictions; the default takes over from it.
-    built_in = stored.name if stored and stored.name in ("rule", *bundled_names()) else None
-    return load_model(name or built_in, store.task)
+    if stored and name not in built_in_names().values():
+        name = built_in_names().get(stored.key)  # none for a later release's model: the default takes over
+    return load_model(name, store.task)
 
 
 def payload_chunks(store: Store, rows: Array) -> Iterator[tuple[Array, list[Payload]]]:
@@ -94,10 +94,16 @@ def _judge(shared: tuple[Model, Task], chunk: tuple[Array, list[Payload]]) -> tu
 def give_card(path: Path, task: Task, encoder: str, classes: Sequence[str]) -> OnnxModel:
     """A model from elsewhere, with a card that says what it takes and the order of its outputs."""
     names = tuple(task.get_class(name).name for name in classes)
-    card = Card(task.name, names, encoder, get_encoder(encoder).version, description=f"From {path.name}.")
-    check_fit(path.stem, card, task)
-    checked = OnnxModel(path.stem, read_model_file(path), card)
-    return OnnxModel(path.stem, with_card(checked.content, card))
+    content, refusals = read_model_file(path), []
+    for version in reversed(versions_of(encoder)):  # the shape of the model's input tells them apart
+        card = Card(task.name, names, encoder, version.version, description=f"From {path.name}.")
+        check_fit(path.stem, card, task)
+        try:
+            OnnxModel(path.stem, content, card)
+            return OnnxModel(path.stem, with_card(content, card))
+        except WrongShape as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
 
 
 def check_model_path(path: Path) -> None:
@@ -117,5 +123,9 @@ def save_model(model: Model, path: Path) -> None:
 def model_names(store: Store) -> list[str]:
     """The models at hand that fit the project's task, the newest first."""
     task = store.task
-    stored = [model.name for model in reversed(store.models.all()) if model.has_file]
-    return [*stored, *([task.default_model, "rule"] if task.default_model else [])]
+    defaults = [task.default_model, "rule"] if task.default_model else []
+    earlier = tuple(f"{name}-v" for name in defaults)
+    stored = [
+        model for model in reversed(store.models.all()) if model.has_file or model.lookup_name.startswith(earlier)
+    ]
+    return [*(model.lookup_name for model in stored), *defaults]

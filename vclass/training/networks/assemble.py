@@ -7,10 +7,10 @@ import keras
 from vclass.training.settings import ARCHITECTURES, TrainSettings
 
 
-def assemble(settings: TrainSettings, classes: int) -> keras.Model:
+def assemble(settings: TrainSettings, shape: tuple[int, ...], classes: int) -> keras.Model:
     module, function = ARCHITECTURES[settings.arch].body.split(".")
     body = getattr(import_module(f"vclass.training.networks.{module}"), function)
-    inputs = keras.Input(settings.encoder.shape, name="input")
+    inputs = keras.Input(shape, name="input")
     hidden = body(inputs, settings)
     # A body may offer more for the embedding than its softmax needs.
     hidden, embedding = hidden if isinstance(hidden, tuple) else (hidden, hidden)
