@@ -68,7 +68,7 @@ def completeness(models, paths, trials, figure_path):
                     label=f"{model.name}: {alarms[n]} of {len(quiet)} false",
                 )
             axes.set_title(f"{instrument}, {modes} mode{'s' * (modes > 1)}", fontsize=10)
-        column[1].legend(fontsize=8, loc="lower right")
+        column[1].legend(fontsize=8, loc="best")
     figure.supxlabel("Amplitude / local mean noise")
     figure.supylabel("Share called pulsator")
     figure.savefig(figure_path, dpi=90)
@@ -83,6 +83,8 @@ def main():
     parser.add_argument("--figure", type=Path, default=Path("completeness.png"))
     args = parser.parse_args()
     models = [load_model(name, TASKS["pulsation"]) for name in ("pulsation", "rule", args.network_a) if name]
+    if args.network_a:
+        models[-1].name = "Network A"
     print([model.name for model in models])
     if args.quiet:
         completeness(models, args.quiet, args.trials, args.figure)
