@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from making import TIME_S, sine_ppt
@@ -29,3 +31,11 @@ def test_a_10_ppt_sine_reads_10():
 def test_bad_input_is_refused(flux, grid, cause):
     with pytest.raises(ValueError, match=cause):
         vclass.spectrum(TIME_S, flux, grid)
+
+
+def test_threads_with_grids_of_one_size_do_not_mix_their_times():
+    rng, grid = np.random.default_rng(1), np.linspace(10, 4000, 20_001)
+    stars = [(np.sort(rng.uniform(0, 1e6, 3000)), rng.normal(size=3000)) for _ in range(40)]
+    alone = [vclass.spectrum(*star, grid) for star in stars]
+    with ThreadPoolExecutor(4) as threads:
+        assert np.allclose(list(threads.map(lambda star: vclass.spectrum(*star, grid), stars)), alone)

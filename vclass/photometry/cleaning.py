@@ -10,6 +10,8 @@ from vclass.items import Array
 # A Gaussian of this width passes under 1 % of a signal at 833 µHz into the trend.
 TREND_WIDTH_S = 600.0
 CLIP_SIGMA = 4.5
+_REACH = 16
+_KERNEL = gaussian_filter1d(np.eye(4 * _REACH), _REACH / 4, mode="constant")[:, _REACH:-_REACH]
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,15 @@ def robust_sigma(values: Array) -> float:
     return float(1.4826 * median(np.abs(sample - median(sample))))
 
 
+def _smoothed(rows: Array) -> Array:
+    """A Gaussian filter of 4 bins, as matrix products over blocks: several times as fast as the filter itself."""
+    count, block = rows.shape[1], 2 * _REACH
+    padded = np.zeros((len(rows), count // block + 2, block))
+    padded.reshape(len(rows), -1)[:, _REACH : _REACH + count] = rows
+    smooth: Array = padded[:, :-1] @ _KERNEL[:block] + padded[:, 1:] @ _KERNEL[block:]
+    return smooth.reshape(len(rows), -1)[:, :count]
+
+
 def slow_trend(time_s: Array, flux: Array, used: Array) -> Array:
     """Local linear regression on the `used` points, which follows slopes up to the edges of gaps."""
     position = (time_s - time_s[0]) / (TREND_WIDTH_S / 4) + 1
@@ -41,9 +52,10 @@ def slow_trend(time_s: Array, flux: Array, used: Array) -> Array:
     x, y = position[used], flux[used]
     bins = x.astype(np.intp)
     moments = np.array([np.bincount(bins, weights, count) for weights in (None, x, x * x, y, x * y)], float)
-    weight, *sums = gaussian_filter1d(moments, 4, mode="constant")
+    smooth = _smoothed(moments)
+    weight, sums = smooth[0], smooth[1:]
     known = weight > 1e-9
-    mean_x, mean_xx, mean_y, mean_xy = (total[known] / weight[known] for total in sums)
+    mean_x, mean_xx, mean_y, mean_xy = np.compress(known, sums, axis=1) / weight[known]
     slope = (mean_xy - mean_x * mean_y) / (mean_xx - mean_x**2 + 0.01)
     centres = np.flatnonzero(known) + 0.5
     trend: Array = np.interp(position, centres, mean_y + slope * (centres - mean_x))

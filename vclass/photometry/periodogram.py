@@ -200,13 +200,13 @@ def _obstacle(curve: LightCurve) -> str:
 def _local_noise(frequency: Array, power: Array, resolution: float, visits: float) -> Array:
     """RMS noise amplitude from running medians, whose window narrows where red noise is steep."""
     nodes: list[float] = []
-    medians = []
+    medians, coarse = [], power.astype(np.float32)  # single precision sorts twice as fast
     centre = frequency[0]
     while centre < frequency[-1] or not nodes:
         width = max(min(NOISE_WINDOW_UHZ, centre / 2), NOISE_WINDOW_FREQUENCIES * resolution)
         low, high = np.searchsorted(frequency, [centre - width / 2, centre + width / 2])
         nodes.append(centre)
-        medians.append(median(power[low : high : 1 + (high - low) // 1500]))
+        medians.append(float(median(coarse[low : high : 1 + (high - low) // 1500])))
         centre += width / 3
     median_over_mean = (1 - 1 / (9 * visits)) ** 3  # of a gamma distribution (Wilson–Hilferty)
     # Noiseless data has only rounding errors left, which are no peaks.

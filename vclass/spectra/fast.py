@@ -1,5 +1,6 @@
 """The amplitude spectrum by non-uniform FFT, or by one matrix product for batches of short curves."""
 
+import threading
 from functools import lru_cache
 
 import finufft
@@ -12,6 +13,8 @@ from vclass.items import Array
 _MATRIX_CELLS = 2_000_000
 # Building the matrix costs about as much as this many transforms.
 _MATRIX_ROWS = 32
+# Plans for more frequencies are not kept, to spare memory.
+_MOST_PLANNED = 300_000
 
 
 def spectrum(time_s: ArrayLike, flux_ppt: ArrayLike, frequency_uhz: ArrayLike) -> Array:
@@ -38,13 +41,30 @@ def spectrum(time_s: ArrayLike, flux_ppt: ArrayLike, frequency_uhz: ArrayLike) -
 
 
 def _by_nufft(time_s: Array, flux: Array, first_hz: float, step_hz: float, count: int) -> Array:
-    # finufft returns modes −count/2…count/2, so the middle of the grid is first shifted to zero.
-    middle_hz = first_hz + step_hz * (count // 2)
-    strengths = np.ascontiguousarray(flux * np.exp(-2j * np.pi * (middle_hz * time_s % 1)))
-    phases = 2 * np.pi * (step_hz * time_s % 1)
-    sums = finufft.nufft1d1(phases, strengths, count, eps=1e-5, isign=-1, upsampfac=1.25, nthreads=1)
-    amplitudes: Array = np.abs(sums) * (2 / len(time_s))
+    # Planning costs as much as a transform, so sizes are rounded up to ones that the next star can share.
+    grain = 2 ** max(count.bit_length() - 5, 0)
+    size = -(-count // grain) * grain
+    # finufft returns modes −size/2…size/2, so the middle of the grid is first shifted to zero.
+    shift = _radians((first_hz + step_hz * (size // 2)) * time_s).astype(np.float32)
+    strengths = np.empty(flux.shape, complex)
+    strengths.real, strengths.imag = flux * np.cos(shift), flux * -np.sin(shift)
+    planner = _plan if size <= _MOST_PLANNED else _plan.__wrapped__
+    plan = planner(size, flux.size // len(time_s), threading.get_ident())
+    plan.setpts(_radians(step_hz * time_s))
+    amplitudes: Array = np.abs(plan.execute(strengths)[..., :count]) * (2 / len(time_s))
     return amplitudes
+
+
+def _radians(cycles: Array) -> Array:
+    """From −π to π."""
+    angles: Array = 2 * np.pi * (cycles - np.rint(cycles))
+    return angles
+
+
+@lru_cache(maxsize=16)
+def _plan(size: int, rows: int, thread: int) -> finufft.Plan:
+    """A plan holds the times of its last use, so each thread has its own."""
+    return finufft.Plan(1, (size,), rows, eps=1e-5, isign=-1, upsampfac=1.25, nthreads=1)
 
 
 def _by_matrix(time_s: Array, flux: Array, grid_uhz: Array) -> Array:
