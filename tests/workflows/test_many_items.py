@@ -85,3 +85,11 @@ def test_a_worker_that_cannot_start_is_an_error_and_no_hang(stars, monkeypatch):
     monkeypatch.setenv("PYTHONHOME", str(stars))
     with pytest.raises(vclass.VclassError, match="could not start"):
         vclass.classify(stars, "pulsation")
+
+
+def test_a_large_folder_goes_to_the_workers_at_once_and_gives_the_same_table(stars, monkeypatch):
+    alone = vclass.classify(stars, "pulsation")
+    monkeypatch.setenv("VCLASS_WORKERS", "2")
+    monkeypatch.setattr("vclass.workflows.classify.LONG_ABOVE_BYTES", 0)
+    monkeypatch.setattr("vclass.workflows.classify.judge", None)  # only the workers have it
+    assert list(vclass.classify(stars, "pulsation")["p_nov"]) == list(alone["p_nov"])

@@ -46,8 +46,7 @@ def _by_nufft(time_s: Array, flux: Array, first_hz: float, step_hz: float, count
     size = -(-count // grain) * grain
     # finufft returns modes −size/2…size/2, so the middle of the grid is first shifted to zero.
     shift = _radians((first_hz + step_hz * (size // 2)) * time_s).astype(np.float32)
-    strengths = np.empty(flux.shape, complex)
-    strengths.real, strengths.imag = flux * np.cos(shift), flux * -np.sin(shift)
+    strengths = np.ascontiguousarray(flux * (np.cos(shift) - 1j * np.sin(shift)), complex)
     planner = _plan if size <= _MOST_PLANNED else _plan.__wrapped__
     plan = planner(size, flux.size // len(time_s), threading.get_ident())
     plan.setpts(_radians(step_hz * time_s))

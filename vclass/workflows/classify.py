@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,12 +18,14 @@ from vclass.models.model import Model
 from vclass.progress import SILENT, Progress
 from vclass.tasks import Task, get_task
 from vclass.workflows.parallel import map_chunks
-from vclass.workflows.reading import Failure, Paths, file_chunks, list_files, read_files
+from vclass.workflows.reading import Failure, Paths, file_chunks, file_size, list_files, read_files
 
 if TYPE_CHECKING:
     from astropy.table import Table
 
 Records = list[dict[str, Cell]]
+LONG_ABOVE_BYTES = 100_000_000
+"""More than this takes longer to classify than worker processes take to start."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,9 @@ def classify_files(
     records: Records = []
     done = 0
     progress.update("Classifying", 0, len(files))
-    for count, found, failed in map_chunks(_classify, (task, model, options), file_chunks(files, options), scheduler):
+    long = any(total > LONG_ABOVE_BYTES for total in accumulate(map(file_size, files)))
+    chunks = file_chunks(files, options)
+    for count, found, failed in map_chunks(_classify, (task, model, options), chunks, scheduler, long):
         records += found
         failures += failed
         progress.update("Classifying", done := done + count, len(files))

@@ -27,10 +27,15 @@ ALONE_S = 1.0
 BYTES_PER_WORKER = 500_000_000
 
 
-def map_chunks(work: Callable[[S, C], R], shared: S, chunks: Iterable[C], scheduler: str | None = None) -> Iterator[R]:
-    """`work(shared, chunk)` for each chunk, in order. Only a few chunks are under way at any time."""
+def map_chunks(
+    work: Callable[[S, C], R], shared: S, chunks: Iterable[C], scheduler: str | None = None, long: bool = False
+) -> Iterator[R]:
+    """`work(shared, chunk)` for each chunk, in order. Only a few chunks are under way at any time.
+
+    Work that is known to be `long` goes to the other cores at once.
+    """
     chunks = iter(chunks)
-    if not scheduler:
+    if not scheduler and not (long and worker_count() > 1):
         deadline = time.monotonic() + ALONE_S
         for chunk in chunks:
             yield work(shared, chunk)
