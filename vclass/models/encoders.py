@@ -12,7 +12,8 @@ import numpy as np
 from vclass.errors import UsageError
 from vclass.items import Array, Data, LightCurve
 from vclass.models import paper_inputs, significance
-from vclass.photometry.periodogram import FEWEST_POINTS, LOWEST_NYQUIST_UHZ, periodogram
+from vclass.photometry.periodogram import FEWEST_POINTS, LOWEST_NYQUIST_UHZ
+from vclass.photometry.versions import SEARCHES
 from vclass.resonance.images import angle_image
 from vclass.tasks import ANGLES, CURVES
 
@@ -74,7 +75,7 @@ def _significance(version: int) -> Encoder:
         CURVES,
         (significance.BINS, significance.CHANNELS[version]),
         _each(lambda curve: significance.encode_significance(curve, version)),
-        lambda curve: periodogram(curve).obstacle,
+        lambda curve: SEARCHES[version](curve).periodogram.obstacle,
     )
 
 

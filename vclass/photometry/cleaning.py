@@ -37,7 +37,7 @@ def robust_sigma(values: Array) -> float:
 
 
 def _smoothed(rows: Array) -> Array:
-    """A Gaussian filter of 4 bins, as matrix products over blocks: several times as fast as the filter itself."""
+    """A Gaussian filter of 4 bins, as matrix products over blocks: twice as fast as the filter itself."""
     count, block = rows.shape[1], 2 * _REACH
     padded = np.zeros((len(rows), count // block + 2, block))
     padded.reshape(len(rows), -1)[:, _REACH : _REACH + count] = rows

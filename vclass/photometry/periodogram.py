@@ -200,7 +200,7 @@ def _obstacle(curve: LightCurve) -> str:
 def _local_noise(frequency: Array, power: Array, resolution: float, visits: float) -> Array:
     """RMS noise amplitude from running medians, whose window narrows where red noise is steep."""
     nodes: list[float] = []
-    medians, coarse = [], power.astype(np.float32)  # single precision sorts twice as fast
+    medians, coarse = [], power.astype(np.float32)  # single precision sorts faster
     centre = frequency[0]
     while centre < frequency[-1] or not nodes:
         width = max(min(NOISE_WINDOW_UHZ, centre / 2), NOISE_WINDOW_FREQUENCIES * resolution)
