@@ -91,6 +91,8 @@ class Recipe:
     sets: tuple[SyntheticSet, ...]
     training: Mapping[str, Any] = field(default_factory=dict)
     """Training settings that go with these sets."""
+    files: tuple[Path, ...] = field(default=(), compare=False)
+    """The file that it was read from, if any."""
 
     @property
     def size_bytes(self) -> float:
@@ -182,7 +184,8 @@ def load_recipe(name: StrPath) -> Recipe:
     if not path.is_file():
         raise UsageError(f"'{name}' is neither a recipe file nor a preset ({', '.join(PRESETS)}).")
     try:
-        return recipe_from_table(tomllib.loads(path.read_text(encoding="utf-8-sig")), path.stem)
+        recipe = recipe_from_table(tomllib.loads(path.read_text(encoding="utf-8-sig")), path.stem)
+        return replace(recipe, files=(path,))
     except (OSError, ValueError, UsageError) as error:
         raise UsageError(f"The recipe {path} cannot be used: {error}") from error
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vclass.errors import UsageError
+from vclass.names import folded
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,10 @@ class Task:
         return tuple(entry.name for entry in self.classes)
 
     def find_class(self, text: str | int) -> TaskClass | None:
-        """The class with this name, title or code, in any letter case."""
-        wanted = str(text).strip().casefold()
+        """The class with this name, title or code, in any letter case and Unicode form."""
+        wanted = folded(str(text).strip())
         for entry in self.classes:
-            if wanted in (entry.name.casefold(), entry.title.casefold(), str(entry.code), f"{entry.code}.0"):
+            if wanted in (folded(entry.name), folded(entry.title), str(entry.code), f"{entry.code}.0"):
                 return entry
         return None
 

@@ -20,7 +20,7 @@ def status_after(failures: Iterable[object]) -> int:
     """Name each failure, and give the exit status."""
     failures = list(failures)
     for failure in failures:
-        say(f"Not read: {failure}")
+        say(f"Failed: {failure}")
     return int(bool(failures))
 
 

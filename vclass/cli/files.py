@@ -5,22 +5,17 @@ from argparse import Namespace
 
 from vclass.cli.console import say, status_after
 from vclass.cli.values import read_options
-from vclass.errors import UsageError
-from vclass.formats.writers import table_format
 from vclass.models.library import load_model
 from vclass.progress import Progress
 from vclass.tasks import get_task
 from vclass.workflows import reading
-from vclass.workflows.classify import classify_files
+from vclass.workflows.classify import classify_to_table
 
 
 def classify(args: Namespace, progress: Progress) -> int:
     task, options = get_task(args.task), read_options(args)
-    format = table_format(args.output, args.format)
-    if args.output.resolve() in (path.resolve() for path in args.paths):
-        raise UsageError(f"The table would replace {args.output}, which is to be read.")
-    result = classify_files(args.paths, task, load_model(args.model, task), options, progress, args.scheduler)
-    result.write(args.output, format)
+    model = load_model(args.model, task)
+    result = classify_to_table(args.paths, task, model, options, args.output, args.format, progress, args.scheduler)
     status = status_after(result.failures)
     say(f"Wrote {len(result.records):,} rows to {args.output}.")
     return status

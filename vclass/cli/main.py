@@ -22,6 +22,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:
         return 1
+    except MemoryError:
+        say("vclass: There is not enough memory.")
+        return 1
     except (VclassError, OSError) as error:
         say(f"vclass: {error}")
         return 2 if isinstance(error, UsageError) else 1

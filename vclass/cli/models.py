@@ -10,6 +10,7 @@ from vclass.cli.console import say
 from vclass.cli.values import assignments, is_project, names
 from vclass.columns_of_text import aligned
 from vclass.errors import UsageError
+from vclass.files import StrPath
 from vclass.models.library import load_model, open_model
 from vclass.models.model import Model
 from vclass.progress import Progress
@@ -29,16 +30,17 @@ def synth(args: Namespace, progress: Progress) -> None:
     recipe = load_recipe(args.recipe).changed(args.n, args.seed, assignments(args.values))
     first = recipe.sets[0]
     if args.output.suffix.lower() == ".toml":
-        recipe.save(args.output)
+        synthesising.save_recipe(recipe, args.output)
         say(f"Saved the recipe as {args.output}.")
         return
     if args.hosts:
         with Store(args.hosts) as hosts:
-            count = synthesising.synthesise(args.output, first.task, injected_set(first, hosts, progress))
+            inputs: list[StrPath] = [*recipe.files, *hosts.items.files()]
+            count = synthesising.synthesise(args.output, first.task, injected_set(first, hosts, progress), inputs)
     else:
         say(f"The set takes about {synthesising.size_in_words(recipe.size_bytes)}.")
         synthesising.check_room(recipe, args.output)
-        count = synthesising.synthesise(args.output, first.task, synthesising.generate(recipe, progress))
+        count = synthesising.synthesise(args.output, first.task, synthesising.generate(recipe, progress), recipe.files)
     say(f"Wrote {count:,} new items to {args.output}.")
 
 
@@ -66,8 +68,8 @@ def _say_epoch(scores: Mapping[str, float]) -> None:
 
 
 def train(args: Namespace, progress: Progress) -> None:
-    check_model_path(args.output)
     job = _plan(args)
+    check_model_path(args.output, training.job_inputs(job))
     model = training.train(job, args.output.stem, progress, _say_epoch)
     save_model(model, args.output)
     say(f"{training.describe_result(model.card)} Wrote {args.output}.")
@@ -90,20 +92,20 @@ def _series(args: Namespace, variants: searching.Variants, progress: Progress) -
         Store(args.test).close()  # better refused now than after the first run
     result = searching.run_series(jobs, args.output, args.test, progress, _say_epoch)
     print(*aligned(result.rows()), sep="\n")
-    say(f"The best by validation, {result.best['run']}, is {args.output / searching.BEST}.")
+    measure = "validation" if "val_accuracy" in result.best else "training loss, as no label could validate"
+    say(f"The best by {measure}, {result.best['run']}, is {args.output / searching.BEST}.")
 
 
 def evaluate(args: Namespace, progress: Progress) -> None:
     if is_project(args.source):
         with Store(Path(args.source)) as store:
-            evaluation = evaluating.evaluate_project(
-                store, find_model(store, args.model), args.n, args.seed or 0, progress
-            )
+            model = find_model(store, args.model)
+            inputs: list[StrPath] = list(store.items.files()) if args.figures else []
+            evaluation = evaluating.evaluate_project(store, model, args.n, args.seed or 0, progress)
     else:
         recipe = load_recipe(args.source).changed(values=assignments(args.values))
-        evaluation = evaluating.evaluate_recipe(
-            recipe, load_model(args.model, recipe.sets[0].task), args.n, args.seed, progress
-        )
+        model, inputs = load_model(args.model, recipe.sets[0].task), list(recipe.files)
+        evaluation = evaluating.evaluate_recipe(recipe, model, args.n, args.seed, progress)
     summary = evaluation.as_dict()
     if args.json:
         print(json.dumps(summary, indent=1))
@@ -121,7 +123,7 @@ def evaluate(args: Namespace, progress: Progress) -> None:
         for reason, count in evaluation.left_out.items():
             print(f"Left out: {count:,} {reason.replace('_', ' ')}")
     if args.figures:
-        evaluating.save_paper_figures(evaluation, args.figures)
+        evaluating.save_paper_figures(evaluation, args.figures, [*inputs, *model.files])
 
 
 def card(args: Namespace, progress: Progress) -> None:

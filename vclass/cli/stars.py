@@ -1,13 +1,15 @@
 """The commands that look closely at light curves, from files or from a project."""
 
 from argparse import Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import cast
 
 from vclass.cli.console import say, status_after
 from vclass.cli.values import assignments, is_project, read_options
 from vclass.columns_of_text import aligned, record_rows
 from vclass.errors import UsageError
+from vclass.files import StrPath
 from vclass.formats.writers import Record, table_format, write_table
 from vclass.items import Item, LightCurve
 from vclass.models.library import load_model
@@ -19,11 +21,16 @@ from vclass.tasks import get_task
 from vclass.workflows import frequencies as listing
 from vclass.workflows import reading
 from vclass.workflows.evaluate import VISIT_TYPES, visit_table
-from vclass.workflows.inject import LIMIT_TYPES, InjectionSettings, inject_and_recover
+from vclass.workflows.inject import LIMIT_TYPES, InjectionSettings, check_recovery_outputs, inject_and_recover
+from vclass.workflows.outputs import check_output, without_outputs
 from vclass.workflows.predict import find_model
 
+CheckOutputs = Callable[[Path, Sequence[StrPath]], list[Path]]
+"""Given the output's path and the inputs, checks and returns all the paths that a command writes."""
 
-def _load(args: Namespace) -> tuple[list[Item], Model, list[reading.Failure]]:
+
+def _load(args: Namespace, check_outputs: CheckOutputs) -> tuple[list[Item], Model, list[reading.Failure]]:
+    """The outputs are checked before the work is done."""
     if args.output:
         table_format(args.output)
     name = getattr(args, "model", "rule")
@@ -32,10 +39,22 @@ def _load(args: Namespace) -> tuple[list[Item], Model, list[reading.Failure]]:
             if "light_curve" not in store.task.kinds:
                 raise UsageError("This command is for light curves.")
             model = find_model(store, name) if "model" in args else load_model(name, get_task("pulsation"))
+            if args.output:
+                check_outputs(args.output, [*args.paths, *model.files, *store.items.files()])
             return [store.items.load(row) for row in store.select(args.where)], model, []
     task = get_task(getattr(args, "task", None) or "pulsation")
-    found = reading.inspect(args.paths, task, read_options(args))
-    return found.items, load_model(name, task), found.failures
+    model = load_model(name, task)
+    outputs = check_outputs(args.output, [*args.paths, *model.files]) if args.output else []
+    found = reading.inspect(without_outputs(args.paths, outputs), task, read_options(args))
+    return found.items, model, found.failures
+
+
+def _one_table(types: Mapping[str, type]) -> CheckOutputs:
+    def check(path: Path, inputs: Sequence[StrPath]) -> list[Path]:
+        check_output(path, inputs, types)
+        return [path]
+
+    return check
 
 
 def _print(types: Mapping[str, type], records: Sequence[Record]) -> None:
@@ -43,13 +62,13 @@ def _print(types: Mapping[str, type], records: Sequence[Record]) -> None:
 
 
 def visits(args: Namespace, progress: Progress) -> int:
-    items, model, failures = _load(args)
+    types = {"id": str, **VISIT_TYPES}
+    items, model, failures = _load(args, _one_table(types))
     records = [
         {"id": item.id, **record}
         for item in progress.each("Classifying", items)
         for record in visit_table(model, item.data)
     ]
-    types = {"id": str, **VISIT_TYPES}
     if args.output:
         write_table(args.output, types, records)
     else:
@@ -59,7 +78,7 @@ def visits(args: Namespace, progress: Progress) -> int:
 
 def frequencies(args: Namespace, progress: Progress) -> int:
     band = checked_band(args.band) if args.band else None
-    items, _, failures = _load(args)
+    items, _, failures = _load(args, _one_table(listing.TABLE_TYPES))
     tables = [
         (
             item.id,
@@ -70,14 +89,14 @@ def frequencies(args: Namespace, progress: Progress) -> int:
     if args.output:
         listing.save_frequencies(args.output, tables)
     else:
-        _print({"id": str, **listing.TYPES}, [{"id": id, **record} for id, table in tables for record in table])
+        _print(listing.TABLE_TYPES, [{"id": id, **record} for id, table in tables for record in table])
     return status_after(failures)
 
 
 def inject(args: Namespace, progress: Progress) -> int:
     given = {name: value for name, value in (("trials", args.n), ("seed", args.seed)) if value is not None}
     settings = InjectionSettings().changed(assignments(args.values) | given)
-    items, model, failures = _load(args)
+    items, model, failures = _load(args, check_recovery_outputs)
     recovery = inject_and_recover(items, model, settings, progress)
     _print(LIMIT_TYPES, recovery.limits)
     say(f"Recovered {sum(recovery.column('recovered')):,} of {len(recovery.trials):,} injected modes.")

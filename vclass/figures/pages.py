@@ -1,5 +1,6 @@
 """Saving matplotlib figures."""
 
+import io
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -25,11 +26,15 @@ def check_figure_path(path: Path, *suffixes: str) -> None:
 def save_pages(path: Path, pages: Iterable[Figure]) -> None:
     """A PDF takes any number of pages, and a PNG one."""
     check_figure_path(path)
-    with written_whole(path) as draft, warnings.catch_warnings(action="ignore"):  # about glyphs that the font lacks
+    # Drawn in memory, since a failed write leaves matplotlib's PDF writer in a state that hides the cause.
+    content = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):  # about glyphs that the font lacks
         if path.suffix.lower() == ".png":
             (page,) = pages
-            page.savefig(draft, dpi=130)
-            return
-        with PdfPages(draft) as pdf:
-            for page in pages:
-                pdf.savefig(page)
+            page.savefig(content, format="png", dpi=130)
+        else:
+            with PdfPages(content) as pdf:
+                for page in pages:
+                    pdf.savefig(page)
+    with written_whole(path) as draft:
+        draft.write_bytes(content.getbuffer())

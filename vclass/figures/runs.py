@@ -43,4 +43,8 @@ def costs_and_scores(runs: Sequence[Run]) -> Figure:
         axes.bar_label(bars, fmt="%.3f" if max(values) <= 1 else "%.0f", fontsize=7, padding=2)
         axes.set_xlabel(title, fontsize=9)
         axes.margins(x=0.25)
+    counts = {"held-out set": "accepted_one_by_one", "test project": "test_accepted_one_by_one"}
+    said = [f"{runs[0][key]:,} in the {where}" for where, key in counts.items() if key in runs[0]]
+    if said:
+        figure.supxlabel(f"Labels accepted one by one: {', '.join(said)}", fontsize=8)
     return figure

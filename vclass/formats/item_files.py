@@ -1,7 +1,9 @@
 """Single items as files of their own, for training sets. They read back with their names."""
 
+import io
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -15,14 +17,14 @@ MARK = "vclass"
 _COMMENT = re.compile(rf"# {MARK} (\{{.*\}})")
 
 
-def write_item(item: Item, folder: Path) -> None:
+def write_item(item: Item, folder: Path, more_facts: Mapping[str, str] = {}) -> None:
     data = item.data
     stem = re.sub(r"[^\w+.\- ]", "_", item.id).strip(". ")[:100] or "item"
     suffix = ".png" if isinstance(data, AngleImage) else ".csv"
     path = folder / f"{stem}{suffix}"
     if path.exists():
         path = folder / f"{stem}-{item.key[:8]}{suffix}"
-    facts: dict[str, object] = {"object": item.object, "part": item.part}
+    facts: dict[str, object] = {"object": item.object, "part": item.part, **more_facts}
     if isinstance(data, AngleImage):
         text = PngImagePlugin.PngInfo()
         text.add_text(MARK, json.dumps(facts | {"angle_range": "-180..180" if data.bottom_deg else "0..360"}))
@@ -42,6 +44,15 @@ def parse_facts(text: str) -> dict[str, str]:
         return {key: str(value) for key, value in json.loads(text).items() if value}
     except (ValueError, AttributeError):
         return {}
+
+
+def facts_in_file(content: bytes) -> dict[str, str]:
+    """The facts of a file that `write_item` wrote; none for any other."""
+    if content.startswith(b"\x89PNG"):
+        with Image.open(io.BytesIO(content)) as image:
+            return parse_facts(image.info.get(MARK, ""))
+    comment = _COMMENT.match(content.partition(b"\n")[0].decode("utf-8-sig", "replace"))
+    return parse_facts(comment[1]) if comment else {}
 
 
 def facts_of(table: Table) -> dict[str, str]:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -22,23 +22,14 @@ def is_measurement(cell: str) -> bool:
     return is_number(cell) or _DATE.fullmatch(cell.strip()) is not None
 
 
-def parse_text(content: bytes, is_value: Callable[[str], bool] = is_measurement, exact_text: bool = False) -> Table:
-    """Find the delimiter, the header and the first row of data. `is_value` tells data from headings.
-
-    With `exact_text` the cells are users' words: bytes that are not UTF-8 are refused, and no row is dropped.
-    """
+def parse_text(content: bytes) -> Table:
+    """Find the delimiter, the header and the first row of data in a table of measurements."""
     if b"\0" in content[:4096]:
         raise ReadError("it is neither a known format nor UTF-8 text; if it is a table, save it as UTF-8")
+    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace").read().split("\n")
     try:
-        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "strict" if exact_text else "replace").read()
-    except UnicodeDecodeError as error:
-        raise ReadError(f"it is not UTF-8 text (byte {error.start}); save it as UTF-8") from error
-    lines = text.split("\n")
-    try:
-        delimiter = _find_delimiter(lines, is_value)
-        if not exact_text and (table := _all_numbers(lines, delimiter)):
-            return table
-        return _assemble(lines, delimiter, is_value, exact_text)
+        delimiter = _find_delimiter(lines)
+        return _all_numbers(lines, delimiter) or _assemble(lines, delimiter)
     except csv.Error as error:
         raise ReadError(f"it is not a table ({error})") from error
 
@@ -56,7 +47,7 @@ def _split(lines: Iterable[str], delimiter: str | None) -> list[list[str]]:
     return list(csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True))
 
 
-def _find_delimiter(lines: list[str], is_value: Callable[[str], bool]) -> str | None:
+def _find_delimiter(lines: list[str]) -> str | None:
     """The first mark that parts the rows evenly and cuts no number; failing that, blanks."""
     sample = [line for line in lines[:PROBE_LINES] if line.strip(" \t,;") and not _is_comment(line)][:200]
     for delimiter in DELIMITERS:
@@ -71,7 +62,7 @@ def _find_delimiter(lines: list[str], is_value: Callable[[str], bool]) -> str | 
         aligning = delimiter == "\t" and len(set(map(len, parted))) > len(
             {len(" ".join(row).split()) for row in parted}
         )
-        if scraps < 0.5 * len(parted) and not aligning and any(is_value(cell) for row in parted for cell in row):
+        if scraps < 0.5 * len(parted) and not aligning and any(is_measurement(cell) for row in parted for cell in row):
             return delimiter
     return None
 
@@ -81,7 +72,7 @@ def _all_numbers(lines: list[str], delimiter: str | None) -> Table | None:
     if len(lines) < 2 * PROBE_LINES:
         return None
     try:
-        table = _assemble(lines[:PROBE_LINES], delimiter, is_measurement, exact_text=False)
+        table = _assemble(lines[:PROBE_LINES], delimiter)
         body = [line for line in lines[len(table.preamble) :] if line and line[0] != "#"]
         numbers = np.loadtxt(body, delimiter=delimiter, ndmin=2)
     except (ValueError, ReadError):
@@ -96,38 +87,30 @@ def _all_numbers(lines: list[str], delimiter: str | None) -> Table | None:
     return table
 
 
-def _assemble(lines: list[str], delimiter: str | None, is_value: Callable[[str], bool], exact_text: bool) -> Table:
+def _assemble(lines: list[str], delimiter: str | None) -> Table:
     top = next((n for n, line in enumerate(lines) if line.strip() and not _is_comment(line)), len(lines))
     rows = _split(lines[top:], delimiter)
-    probe = [row for row in rows[:1000] if any(map(is_value, row[:12])) and not _is_comment(row[0])]
+    probe = [row for row in rows[:1000] if any(map(is_measurement, row[:12])) and not _is_comment(row[0])]
     if not probe:
         raise ReadError("it holds no rows of data")
     width = Counter(map(len, probe)).most_common(1)[0][0]
-    start = _first_data_row(rows, width, is_value, Counter(sum(map(is_value, row)) for row in probe[:200]))
-    while exact_text and start and rows[start - 1] and _is_unfilled(rows, start - 1, is_value):
-        start -= 1
+    start = _first_data_row(rows, width, Counter(sum(map(is_measurement, row)) for row in probe[:200]))
     preamble = lines[:top] + [(delimiter or " ").join(row) for row in rows[:start]]
-    names, units = _header(lines[:top], rows[:start], delimiter, width, is_value)
+    names, units = _header(lines[:top], rows[:start], delimiter, width)
     if names and delimiter:
         width = len(names)
 
     body = rows[start:]
     marks = {row[0][:1] for row in body if row}
     if "" in marks or any(_is_comment(mark * 2) for mark in marks) or set(map(len, body)) != {width}:
-        # An id may begin with #, so a full row of a delimited label table is never a comment.
-        body = [
-            row
-            for row in body
-            if "".join(row).strip()
-            and (not _is_comment(row[0]) or (exact_text and delimiter and names and len(row) == width))
-        ]
+        body = [row for row in body if "".join(row).strip() and not _is_comment(row[0])]
     ragged = [row for row in body if len(row) != width and "".join(row[width:]).strip()]
-    if ragged and (exact_text or len(ragged) > 0.05 * len(body)):
+    if ragged and len(ragged) > 0.05 * len(body):
         raise ReadError(f"the row '{(delimiter or ' ').join(ragged[0])[:60]}' has more than {width} columns")
     notes = []
     if any(len(row) != width for row in body):
         # Between blanks, a missing cell shifts the rest; a short last row was cut off.
-        shortest = 1 if exact_text else width if delimiter is None else min(map(len, probe[:-1] or probe))
+        shortest = width if delimiter is None else min(map(len, probe[:-1] or probe))
         whole = [row for row in body if len(row) >= shortest and not "".join(row[width:]).strip()]
         notes += [f"dropped {len(body) - len(whole)} rows without {width} columns"] * (len(whole) < len(body))
         body = [(row + [""] * width)[:width] for row in whole]
@@ -145,41 +128,34 @@ def _assemble(lines: list[str], delimiter: str | None, is_value: Callable[[str],
     )
 
 
-def _first_data_row(rows: list[list[str]], width: int, is_value: Callable[[str], bool], usual: Counter[int]) -> int:
+def _first_data_row(rows: list[list[str]], width: int, usual: Counter[int]) -> int:
     """A title may hold a number too, so data begins under a header, or at a row much like the others."""
     typical = usual.most_common(1)[0][0]
     for n, row in enumerate(rows):
-        values = sum(map(is_value, row))
+        values = sum(map(is_measurement, row))
         if row and not _is_comment(row[0]) and values and (len(row) == width or values >= min(typical, 2)):
-            later_header = any(len(r) >= width and _is_header(r, is_value) for r in rows[n + 1 : n + 8])
+            later_header = any(len(r) >= width and _is_header(r) for r in rows[n + 1 : n + 8])
             if values >= typical or not later_header:
                 return n
     raise ReadError("it holds no rows of data")
 
 
-def _is_header(row: list[str], is_value: Callable[[str], bool]) -> bool:
+def _is_header(row: list[str]) -> bool:
     filled = [cell for cell in row if cell.strip()]
-    return len(filled) >= min(2, len(row)) and not any(map(is_value, filled)) and not _RULE.fullmatch("".join(row))
-
-
-def _is_unfilled(rows: list[list[str]], n: int, is_value: Callable[[str], bool]) -> bool:
-    """A row of a label table that has a name but no label yet, below a header with every cell filled."""
-    blank_cell = not all(cell.strip() for cell in rows[n][1:])
-    header_above = any(len(row) == len(rows[n]) and all(row[1:]) and _is_header(row, is_value) for row in rows[:n])
-    return blank_cell and header_above and bool(rows[n][0].strip())
+    return (
+        len(filled) >= min(2, len(row)) and not any(map(is_measurement, filled)) and not _RULE.fullmatch("".join(row))
+    )
 
 
 def _header(
-    comments: list[str], above: list[list[str]], delimiter: str | None, width: int, is_value: Callable[[str], bool]
+    comments: list[str], above: list[list[str]], delimiter: str | None, width: int
 ) -> tuple[list[str], list[str]]:
     """The names and units above the data, as a row or as a comment."""
     above = [row for row in above if row and not _RULE.fullmatch("".join(row))]
     plain = [row for row in above if not _is_comment(row[0])]
     if delimiter is None:
         plain = [_join_units(row, width) for row in plain]
-    headers = [
-        row for row in plain if (len(row) == width or (delimiter and len(row) > width)) and _is_header(row, is_value)
-    ]
+    headers = [row for row in plain if (len(row) == width or (delimiter and len(row) > width)) and _is_header(row)]
     if headers:
         cells = [[cell.strip() for cell in row] for row in headers[-2:]]
         if len(cells) == 2 and len(cells[0]) == len(cells[1]) and 2 * sum(map(_is_unit, cells[1])) > len(cells[1]):
@@ -193,7 +169,7 @@ def _header(
         for cells_ in (_split([line], delimiter)[0], line.split(","), _join_units(line.split(), width)):
             # Column numbers in a comment, as in "0 time, 1 flux", are no part of the names.
             names = [re.sub(r"^\d+[\s:.)]+", "", cell.strip()) for cell in cells_]
-            if len(names) == width and _is_header(names, is_value):
+            if len(names) == width and _is_header(names):
                 return names, []
     return [], []
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from vclass.errors import UsageError
 from vclass.files import check_target, written_whole
-from vclass.formats.astropy_table import ESCAPED_TEXT
+from vclass.formats.astropy_table import ESCAPED_TEXT, self_describing_format
 from vclass.formats.spreadsheet import guard
 from vclass.items import Cell
 
@@ -50,6 +50,22 @@ def write_table(path: Path, types: Mapping[str, type], records: Iterable[Record]
                 writer.writerows([_text(record.get(name)) for name in types] for record in records)
         else:
             _write_with_astropy(to_astropy(types, records), draft, format)
+
+
+def written_columns(path: Path) -> list[str]:
+    """The columns of a table that `write_table` may have written; none for any other file."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(2**16)
+        if format := self_describing_format(head):
+            from astropy.table import Table
+
+            with warnings.catch_warnings(action="ignore"):
+                options = {"memmap": False} if format == "fits" else {}
+                return list(Table.read(path, format=format, **options).colnames)
+        return next(csv.reader([head.splitlines()[0].decode("utf-8-sig")]))
+    except Exception:  # astropy raises a dozen kinds of error on other files
+        return []
 
 
 def _text(cell: Cell) -> str:

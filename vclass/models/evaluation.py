@@ -22,6 +22,8 @@ class Evaluation:
     """Counts by reason."""
     statistics: Mapping[str, Array]
     """The axes of Boudreaux's figures; empty for angles."""
+    accepted_one_by_one: int = 0
+    """How many of the true classes are predictions that a person accepted."""
 
     def recovery(self, key: str) -> tuple[Array, Array]:
         """The S/N of the stars that truly vary, and whether each was classed right."""
@@ -36,6 +38,7 @@ class Evaluation:
         return {
             "model": self.model,
             **self.scores.as_dict(),
+            "accepted_one_by_one": self.accepted_one_by_one,
             "left_out": dict(self.left_out),
             "rule": self.rule and self.rule.as_dict(),
             "logistic": {key: {"k": fit.k, "x0": fit.x0, "x90": fit.x90} for key, fit in fits.items() if fit},

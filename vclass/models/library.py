@@ -29,14 +29,28 @@ def built_in_names() -> dict[str, str]:
 
 @lru_cache
 def bundled_model(name: str) -> OnnxModel:
-    return OnnxModel(name, (BUNDLED / f"{name}.onnx").read_bytes())
+    path = BUNDLED / f"{name}.onnx"
+    return OnnxModel(name, path.read_bytes(), files=(path,))
 
 
-def read_model_file(path: Path) -> bytes:
+def read_model_file(path: Path) -> tuple[bytes, tuple[Path, ...]]:
+    """The model with all its weights inside, even those kept in files beside it; and the files that were read."""
     try:
-        return path.read_bytes()
+        content = path.read_bytes()
     except OSError as error:
         raise UsageError(f"Cannot read the model {path}: {error.strerror}.") from error
+    if b"location" not in content:  # the key under which ONNX names a file of weights
+        return content, (path,)
+    import onnx
+
+    try:
+        alone, whole = onnx.load_from_string(content), onnx.load(path, format="protobuf")
+        if whole != alone:
+            content = whole.SerializeToString()
+    except Exception as error:  # onnx and protobuf share no base class
+        raise UsageError(f"Cannot read the model {path} with its weights: {error}") from error
+    entries = (entry for tensor in alone.graph.initializer for entry in tensor.external_data)
+    return content, (path, *sorted({path.parent / entry.value for entry in entries if entry.key == "location"}))
 
 
 def open_model(name: StrPath) -> OnnxModel:
@@ -45,7 +59,8 @@ def open_model(name: StrPath) -> OnnxModel:
         return bundled_model(name)
     if Path(name).suffix.lower() != ".onnx" and not Path(name).is_file():
         raise UsageError(f"There is no model '{name}'; give rule, {', '.join(bundled_names())} or an .onnx file.")
-    return OnnxModel(Path(name).stem, read_model_file(Path(name)))
+    content, files = read_model_file(Path(name))
+    return OnnxModel(Path(name).stem, content, files=files)
 
 
 def load_model(name: StrPath | None, task: Task) -> Model:

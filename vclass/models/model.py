@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
 from vclass.errors import UsageError
@@ -28,6 +29,8 @@ class Model(Protocol):
     key: str
     """Differs between any two models that may answer differently."""
     card: Card
+    files: tuple[Path, ...]
+    """Those that it was read from."""
 
     @property
     def content(self) -> bytes | None:

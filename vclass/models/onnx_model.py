@@ -4,6 +4,7 @@ import base64
 import hashlib
 import io
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,8 @@ class WrongShape(UsageError):
 
 
 class OnnxModel:
-    def __init__(self, name: str, content: bytes, card: Card | None = None) -> None:
-        self.name, self.content = name, content
+    def __init__(self, name: str, content: bytes, card: Card | None = None, files: tuple[Path, ...] = ()) -> None:
+        self.name, self.content, self.files = name, content, files
         self.key = content_key(content)
         self._session = _open_session(name, content)
         self._metadata = self._session.get_modelmeta().custom_metadata_map

@@ -1,6 +1,7 @@
 """The classical baseline. Its numbers rank items; they are not calibrated probabilities."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from vclass.errors import UsageError
 from vclass.items import AngleSeries, Data, LightCurve
@@ -21,6 +22,7 @@ RULES = {"rule" if version == EVIDENCE_VERSION else f"rule-v{version}": version 
 
 class Rule:
     content: bytes | None = None
+    files: tuple[Path, ...] = ()
 
     def __init__(self, task: Task, name: str = "rule") -> None:
         self.name, self.key = name, rule_key(name)

@@ -10,12 +10,20 @@ import numpy as np
 from vclass.errors import UsageError
 from vclass.items import Array, Cell
 from vclass.models.evidence import evidence_columns
+from vclass.models.judgement import RULE_DIFFERS
+from vclass.names import folded
 from vclass.project.database import AMONG, Database, listed
+from vclass.project.label_log import LABEL_IS_BULK, LABEL_MODEL
 from vclass.project.model_table import StoredModel
 from vclass.tasks import Task
 
-WINDOW_ONLY = ("probability", "rule", "bulk")
+WINDOW_ONLY = ("probability",)
 """Columns to sort and filter by that exports leave out."""
+# Worked out on reading, so that it always agrees with the columns `predicted` and `rule`.
+_FLAGS = (
+    "(CASE WHEN predicted != (SELECT rule FROM evidence WHERE evidence.item = predictions.item) "
+    f"THEN coalesce(flags || ' ', '') || '{RULE_DIFFERS}' ELSE flags END)"
+)
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,7 @@ class Columns:
 
     def __getitem__(self, name: str) -> Column:
         column = self.by_name.get(name) or next(
-            (c for c in self.by_name.values() if c.name.lower() == name.lower()), None
+            (c for c in self.by_name.values() if folded(c.name) == folded(name)), None
         )
         if column is None:
             raise UsageError(f"There is no column '{name}'; there are {', '.join(self.by_name)}.")
@@ -140,7 +148,7 @@ def _prediction_columns(task: Task, model: int) -> list[Column]:
             for c in task.class_names
         ),
         predicted("model", str, f"(SELECT name FROM models WHERE model = {model:d})"),
-        predicted("flags", str),
+        predicted("flags", str, _FLAGS),
     ]
 
 
@@ -149,6 +157,8 @@ def _label_columns() -> list[Column]:
         Column("label", str, "labels", "label"),
         Column("label_code", int, "labels", "(SELECT code FROM classes WHERE name = label)"),
         *(Column(name, str, "labels", name) for name in ("labelled_by", "label_origin", "labelled_at")),
-        *(Column(name, bool, "labels", name) for name in ("unsure", "conflict", "bulk")),
+        *(Column(name, bool, "labels", name) for name in ("unsure", "conflict")),
         Column("note", str, "labels", "note"),
+        Column("bulk", bool, "labels", LABEL_IS_BULK),
+        Column("label_model", str, "labels", LABEL_MODEL),
     ]

@@ -6,7 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from vclass.errors import VclassError
 from vclass.files import written_whole
 from vclass.items import Array
+from vclass.names import composed, folded
 from vclass.project import schema
 
 WAIT_S = 20
@@ -40,6 +41,14 @@ class ProjectError(VclassError):
 def listed(values: Iterable[Any]) -> str:
     """The parameter that goes with `AMONG`."""
     return json.dumps(values.tolist() if isinstance(values, np.ndarray) else list(values))
+
+
+def sqlite_uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so the server of a Windows UNC path goes into the URI's path."""
+    uri = path.as_uri()
+    if not uri.startswith("file:///"):
+        uri = uri.replace("file://", "file:////", 1)
+    return f"{uri}?mode=rw"
 
 
 class Database:
@@ -84,8 +93,12 @@ class Database:
         with self.writing() as connection:
             if self.value("PRAGMA user_version") != version:  # another program was first
                 return
-            with written_whole(self.path.with_name(f"{self.path.name}.format{version}.bak")) as backup:
-                shutil.copyfile(self.path, backup)
+            backup, copy = self.path.with_name(f"{self.path.name}.format{version}.bak"), 1
+            while backup.exists():
+                copy += 1
+                backup = self.path.with_name(f"{self.path.name}.format{version}-{copy}.bak")
+            with written_whole(backup) as draft:
+                shutil.copyfile(self.path, draft)
             for step in range(version, schema.FORMAT_VERSION):
                 for statement in schema.MIGRATIONS[step].split(";\n"):
                     connection.execute(statement)
@@ -94,12 +107,15 @@ class Database:
     def _connection(self) -> sqlite3.Connection:
         thread = threading.get_ident()
         if thread not in self._connections:
-            uri = f"{self.path.as_uri()}?mode=rw"
+            uri = sqlite_uri(self.path)
             connection = sqlite3.connect(uri, WAIT_S, isolation_level=None, check_same_thread=False, uri=True)
             self._connections[thread] = connection
             connection.executescript(
-                "PRAGMA synchronous = EXTRA; PRAGMA trusted_schema = OFF; PRAGMA cache_size = -32000"
+                "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA trusted_schema = OFF;"
+                "PRAGMA cache_size = -32000"
             )
+            connection.create_function("composed", 1, lambda cell: composed(cell) if isinstance(cell, str) else cell)
+            connection.create_function("folded", 1, lambda cell: folded(cell) if isinstance(cell, str) else cell)
             # Spilling a long transaction to the file early would lock readers out until it ends.
             connection.execute("PRAGMA cache_spill = OFF")
         return self._connections[thread]

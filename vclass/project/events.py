@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+IMPORT_ACTION = "import:"
+"""Begins the action of events that were read from a table, whose labels keep the origin that the table states."""
+
 
 class Event(NamedTuple):
     uuid: str
@@ -18,7 +21,11 @@ class Event(NamedTuple):
     model: str
     blind: bool
     bulk: bool
-    """Accepted with many others, without being looked at."""
+    """Accepted together with others, and so a model's word alone."""
+
+    @property
+    def from_table(self) -> bool:
+        return self.origin == "imported" or self.action.startswith(IMPORT_ACTION)
 
 
 class State(NamedTuple):
@@ -51,6 +58,17 @@ def standing(events: Sequence[Event]) -> list[Event]:
     return [event for event in events if event.uuid in valid - superseded]
 
 
+def chief_label(labels: Sequence[Event]) -> Event:
+    """Of labels that agree, the one whose origin counts. A person's own look outranks the rest.
+
+    A table that repeats a label after it was accepted may be a copy of it, and so adds nothing.
+    """
+    accepted_at = min((event.at for event in labels if event.origin == "accepted"), default=None)
+    if accepted_at is not None:
+        labels = [event for event in labels if event.origin != "imported" or event.at < accepted_at]
+    return max(labels, key=lambda event: (event.origin == "human", not event.bulk, event.at))
+
+
 def state_of(events: Sequence[Event]) -> State:
     current = sorted(standing(events), key=lambda event: (event.at, event.uuid))
     labels = [event for event in current if event.type == "label"]
@@ -58,9 +76,8 @@ def state_of(events: Sequence[Event]) -> State:
     state = State(unsure=any(event.type == "unsure" for event in current), note=" | ".join(notes) or None)
     if len({event.value for event in labels}) != 1:
         return state._replace(conflict=bool(labels))
-    # Where several agree, a person's own look outranks the rest.
-    chief = max(labels, key=lambda event: (event.origin == "human", not event.bulk, event.at))
-    people = ", ".join(sorted({event.who for event in labels}))
+    chief = chief_label(labels)
+    people = ", ".join(sorted({name for event in labels for name in event.who.split(", ")}))
     return State(chief.value, people, chief.origin, chief.at, chief.bulk, state.unsure, False, state.note)
 
 
@@ -69,6 +86,8 @@ def opinions_of(events: Sequence[Event]) -> dict[str, tuple[str | None, str | No
     authors = {event.uuid: event.who for event in events if event.type == "label" and event.origin == "human"}
     opinions: dict[str, tuple[str | None, str | None]] = {}
     for event in in_force(events):
+        if event.from_table:  # a table does not say whether its labels were given independently
+            continue
         label, note = opinions.get(event.who, (None, None))
         overrules = any(authors.get(uuid, event.who) != event.who for uuid in event.supersedes.split())
         if event.origin == "human" and event.type == "note":

@@ -6,12 +6,12 @@ import numpy as np
 
 from vclass.errors import UsageError
 from vclass.items import Array
+from vclass.names import composed, folded
 from vclass.project.columns import Columns
 
 _TOKEN = re.compile(r""""[^"]*"|'[^']*'|<=|>=|!=|==|[()<>=~]|[^\s()<>=!~]+|\S""")
 _COMPARISONS = {"=": "=", "==": "=", "!=": "=", "<": "<", "<=": "<=", ">": ">", ">=": ">=", "~": "~"}
 _CLASS_COLUMNS = ("label", "predicted", "rule")
-_CONTAINS = "instr(lower({}), lower(?)) > 0"
 MOST_TOKENS = 300
 
 
@@ -76,7 +76,7 @@ class _Parser:
         column = self.columns[name]
         value: str | float = text
         if sign == "~":
-            return self.columns.where(name, _CONTAINS, text)
+            return self._contains(name, text)
         if not text and sign == "=":
             return ~self.columns.where(name, "{} != ''")
         if column.name in _CLASS_COLUMNS:
@@ -91,10 +91,17 @@ class _Parser:
                 value = float(text)
             except ValueError:
                 raise UsageError(f"In the filter, {name} needs a number, not '{text}'.") from None
+        elif not text.isascii():
+            return self.columns.where(name, f"composed({{}}) {sign} ?", composed(text))
         return self.columns.where(name, f"{{}} {sign} ?", value)
 
+    def _contains(self, name: str, text: str) -> Array:
+        if text.isascii():  # SQLite's own function is the faster, but knows only ASCII
+            return self.columns.where(name, "instr(lower({}), lower(?)) > 0", text)
+        return self.columns.where(name, "instr(folded({}), ?) > 0", folded(text))
+
     def _keyword(self, word: str) -> Array:
-        columns, lower = self.columns, word.lower()
+        columns, lower = self.columns, folded(word)
         if lower in ("labelled", "unlabelled", "labeled", "unlabeled"):
             labelled = columns.where("label", "{} IS NOT NULL")
             return ~labelled if lower.startswith("un") else labelled
@@ -106,12 +113,12 @@ class _Parser:
             label, predicted = columns.classes("label"), columns.classes("predicted")
             differs: Array = (label >= 0) & (predicted >= 0) & (label != predicted)
             return differs
-        if name := next((name for name in columns.task.class_names if name.lower() == lower), None):
+        if name := next((name for name in columns.task.class_names if folded(name) == lower), None):
             labelled = columns.where("label", "{} = ?", name)
             if columns.blind:
                 return labelled
             return labelled | (columns.where("predicted", "{} = ?", name) & self._keyword("unlabelled"))
-        return columns.where("id", _CONTAINS, _unquoted(word)) | columns.where("note", _CONTAINS, _unquoted(word))
+        return self._contains("id", _unquoted(word)) | self._contains("note", _unquoted(word))
 
 
 def _unquoted(word: str) -> str:

@@ -1,13 +1,15 @@
 """The items of a project, with their catalogue columns. A `row` is an item's number in this file."""
 
 import json
+import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from vclass.errors import UsageError
 from vclass.items import Array, Cell, Item, name_items, natural_order
+from vclass.names import spellings
 from vclass.project.database import AMONG, Database, listed
 from vclass.project.payload import Link, Payload, pack
 
@@ -89,7 +91,10 @@ class ItemTable:
         return dict(self._db.rows(f"SELECT key, item FROM items WHERE key {AMONG}", listed(keys)))
 
     def named(self, name: str) -> list[int]:
-        """The items of this object, or the one with this id."""
+        """The items of this object, or the one with this id, in any Unicode form."""
+        return sorted({row for spelling in spellings(name) for row in self._spelled(spelling)})
+
+    def _spelled(self, name: str) -> list[int]:
         found = self._db.rows(
             "SELECT item FROM items WHERE object = ?1 UNION SELECT item FROM items WHERE sort_key = ?2 AND id = ?1",
             name,
@@ -97,8 +102,14 @@ class ItemTable:
         )
         return [row for (row,) in found]
 
+    def parts_of(self, name: str) -> list[tuple[int, str, str]]:
+        """The row, part and source of each item of this object."""
+        return self._db.rows(f"SELECT item, part, source FROM items WHERE object {AMONG}", listed(spellings(name)))
+
     def row_of(self, id: str) -> int:
         rows = self.named(id)
+        if len(rows) > 1 and len(exact := self._spelled(id)) == 1 and self.id_of(exact[0]) == id:
+            rows = exact
         if len(rows) == 1:
             return rows[0]
         ids = [name for (name,) in self._db.rows(f"SELECT id FROM items WHERE item {AMONG} LIMIT 10", listed(rows))]
@@ -140,6 +151,15 @@ class ItemTable:
     def links(self, rows: Sequence[int] | Array) -> dict[int, Link]:
         sql = f"SELECT item, link FROM item_data WHERE link IS NOT NULL AND item {AMONG}"
         return {row: Link(**json.loads(link)) for row, link in self._db.rows(sql, listed(rows))}
+
+    def files(self) -> Iterator[str]:
+        """The files that the items came from, and each place where a linked one is looked for."""
+        for (source,) in self._db.rows("SELECT DISTINCT source FROM items"):
+            yield source
+        for (stored,) in self._db.rows("SELECT DISTINCT link FROM item_data WHERE link IS NOT NULL"):
+            link = Link(**json.loads(stored))
+            yield link.path
+            yield os.path.join(self._db.path.parent, link.relative)
 
     def set_links(self, links: Mapping[int, Link]) -> None:
         with self._db.writing() as connection:

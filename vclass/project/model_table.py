@@ -8,7 +8,7 @@ import numpy as np
 from vclass.items import Array
 from vclass.models.card import Card
 from vclass.models.evidence import ANGLE_COLUMNS, CURVE_COLUMNS, EVIDENCE_VERSION
-from vclass.models.judgement import Judgement
+from vclass.models.judgement import FAILURE_FLAGS, Judgement
 from vclass.models.library import built_in_names
 from vclass.models.model import Model, Verdict
 from vclass.project.database import AMONG, Database, listed
@@ -82,6 +82,11 @@ class ModelTable:
         missing = np.ones(1 + (self._db.value("SELECT max(item) FROM items") or 0), bool)
         missing[np.r_[0, done]] = False
         return np.flatnonzero(missing)
+
+    def failed(self, model: StoredModel) -> Array:
+        """The rows whose prediction failed, and may succeed on another try."""
+        sql = "SELECT item FROM predictions WHERE model = ? AND predicted IS NULL AND instr(flags, ?)"
+        return np.concatenate([self._db.integers(sql, [model.number, flag]) for flag in FAILURE_FLAGS])
 
     def save(self, model: StoredModel, judgements: Mapping[int, Judgement]) -> None:
         with self._db.writing() as connection:

@@ -92,6 +92,8 @@ def _unpack(kind: str, content: bytes) -> Data:
         with np.load(io.BytesIO(content), allow_pickle=False) as stored:
             arrays = dict(stored)
         return KINDS[kind](**{name: array if array.ndim else array.item() for name, array in arrays.items()})
+    except MemoryError:
+        raise
     except Exception as error:  # zipfile, zlib and numpy each have their own
         raise ReadError(f"The item's data in the project is damaged ({error}).") from error
 

@@ -1,6 +1,8 @@
 """The layout of a project file, and the steps from each earlier format to the next."""
 
-APPLICATION_ID = int.from_bytes(b"vcls")
+from vclass.files import PROJECT_SIGNATURE
+
+APPLICATION_ID = int.from_bytes(PROJECT_SIGNATURE)
 FORMAT_VERSION = 1
 MIGRATIONS: dict[int, str] = {}
 """For each earlier format version, the SQL that brings it to the next one."""

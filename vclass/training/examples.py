@@ -6,17 +6,25 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from vclass.items import Array, Item
 from vclass.models.card import Seen
 from vclass.models.encoders import Encoder
+from vclass.names import object_key
 from vclass.recipes import SyntheticSet
 
 MOST_VALIDATION = 4000
-TRAIN, VALIDATE, HOLD_OUT = 0, 1, 2
+TRAIN, VALIDATE, HOLD_OUT, UNUSED = 0, 1, 2, 3
+INDEPENDENT, ACCEPTED_SINGLY, ACCEPTED_IN_BULK = 0, 1, 2
+
+
+class Example(NamedTuple):
+    item: Item
+    label: str
+    origin: int = INDEPENDENT
 
 
 class Source(Protocol):
@@ -24,12 +32,14 @@ class Source(Protocol):
     """Each item's position in the list of classes."""
     objects: Array
     """A number that is equal for the items of one object."""
+    origins: Array
+    """INDEPENDENT, ACCEPTED_SINGLY or ACCEPTED_IN_BULK for each item's label."""
 
     def rows(self, items: Array) -> tuple[Array, Array]:
         """Encoded rows, and for each its position in `items`."""
 
-    def identify(self, items: Array) -> tuple[list[str], list[tuple[str, Array]]]:
-        """The keys of these items, or for synthetic ones their streams and numbers."""
+    def identify(self, items: Array) -> tuple[list[str], list[tuple[str, Array]], list[str]]:
+        """The keys of these items, or for synthetic ones their streams and numbers; and their objects' names."""
 
     def among(self, seen: Seen) -> Array:
         """For each item, whether a model has seen it."""
@@ -50,41 +60,53 @@ class Streamed:
             (classes.index(class_of(synthetic.parameters, k)) for k in range(synthetic.n)), np.int8
         )
         self.objects = _object_number(synthetic.stream) + np.arange(synthetic.n)
+        self.origins = np.full(synthetic.n, INDEPENDENT, np.int8)
 
     def rows(self, items: Array) -> tuple[Array, Array]:
         return self.encoder.encode([sample.data for sample in self.synthetic.samples(items.tolist())])
 
-    def identify(self, items: Array) -> tuple[list[str], list[tuple[str, Array]]]:
-        return [], [(self.synthetic.stream, items)]
+    def identify(self, items: Array) -> tuple[list[str], list[tuple[str, Array]], list[str]]:
+        return [], [(self.synthetic.stream, items)], []
 
     def among(self, seen: Seen) -> Array:
         return np.isin(np.arange(self.synthetic.n), seen.numbers(self.synthetic.stream))
 
 
 class Encoded:
-    """Encodes its items once into a temporary file, for items that are slow to make or to encode."""
+    """Encodes its items once into a temporary file, for items that are slow to make or to encode.
+
+    Items that come straight from a recipe are not `named` in the card, since the recipe gives their names.
+    """
 
     def __init__(
-        self, batches: Iterable[Sequence[tuple[Item, str]]], encoder: Encoder, classes: Sequence[str], folder: Path
+        self, batches: Iterable[Sequence[Example]], encoder: Encoder, classes: Sequence[str], folder: Path, named: bool
     ) -> None:
-        labels, objects, counts = [], [], [np.zeros(1, int)]
+        labels, objects, origins, counts = [], [], [], [np.zeros(1, int)]
+        self._names: list[str] = []
+        self._named = named
         self._identities: list[tuple[str, int]] = []
         self._shape = encoder.shape
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 (it lives as long as the run)
         for batch in batches:
-            batch = [(item, label) for item, label in batch if not encoder.obstacle(item.data)]
+            batch = [example for example in batch if not encoder.obstacle(example.item.data)]
             if not batch:
                 continue
-            rows, owners = encoder.encode([item.data for item, _ in batch])
+            rows, owners = encoder.encode([example.item.data for example in batch])
             self._file.write(rows.astype(np.float16).tobytes())
             counts.append(np.bincount(owners))
-            for item, label in batch:
+            for item, label, origin in batch:
                 stream, _, number = item.source.rpartition(":")
                 synthetic = item.format == "synthetic"
                 labels.append(classes.index(label))
-                objects.append(_object_number(stream) + int(number) if synthetic else _object_number(item.object))
+                origins.append(origin)
+                if synthetic:
+                    objects.append(_object_number(stream) + int(number))
+                else:
+                    objects.append(_object_number(object_key(item.object)))
+                self._names.append(item.object)
                 self._identities.append((stream, int(number)) if synthetic else (item.key, -1))
         self.labels, self.objects = np.array(labels, np.int8), np.array(objects, np.int64)
+        self.origins = np.array(origins, np.int8)
         self._starts = np.cumsum(np.concatenate(counts))
 
     def rows(self, items: Array) -> tuple[Array, Array]:
@@ -97,14 +119,16 @@ class Encoded:
         rows = np.frombuffer(b"".join(pieces), np.float16).reshape(-1, *self._shape)
         return rows.astype(np.float32), np.repeat(np.arange(len(items)), counts)
 
-    def identify(self, items: Array) -> tuple[list[str], list[tuple[str, Array]]]:
+    def identify(self, items: Array) -> tuple[list[str], list[tuple[str, Array]], list[str]]:
         chosen = [self._identities[item] for item in items]
         streams = {name for name, number in chosen if number >= 0}
         numbers = [(stream, np.array([number for name, number in chosen if name == stream])) for stream in streams]
-        return [name for name, number in chosen if number < 0], numbers
+        names = [self._names[item] for item in items] if self._named else []
+        return [name for name, number in chosen if number < 0], numbers, names
 
     def among(self, seen: Seen) -> Array:
-        return np.array([seen.includes(name, f"{name}:{number}") for name, number in self._identities], bool)
+        named = zip(self._identities, self._names, strict=True)
+        return np.array([seen.includes(key, f"{key}:{number}", name) for (key, number), name in named], bool)
 
 
 @dataclass(frozen=True)
@@ -120,6 +144,10 @@ class Examples:
     @property
     def objects(self) -> Array:
         return np.concatenate([source.objects for source in self.sources])
+
+    @property
+    def origins(self) -> Array:
+        return np.concatenate([source.origins for source in self.sources])
 
     def by_source(self, items: Array) -> list[tuple[Source, Array]]:
         """Each source with its own numbers for those of `items` that it holds."""
@@ -154,3 +182,15 @@ def split_by_object(objects: Array, labels: Array, held_out: float, seed: int) -
         roles[members[:held]] = HOLD_OUT
         roles[members[held : held + round(validation * len(members))]] = VALIDATE
     return roles[inverse]
+
+
+def assign_roles(objects: Array, labels: Array, origins: Array, held_out: float, seed: int) -> Array:
+    """Like `split_by_object`, but a label accepted in bulk is never validated or tested against.
+
+    It is trained on, unless its object is kept for a score: then it is UNUSED.
+    """
+    bulk = origins == ACCEPTED_IN_BULK
+    roles = np.full(len(objects), TRAIN, np.int8)
+    roles[~bulk] = split_by_object(objects[~bulk], labels[~bulk], held_out, seed)
+    roles[bulk & np.isin(objects, objects[roles != TRAIN])] = UNUSED
+    return roles

@@ -20,6 +20,8 @@ class Job:
     start: bytes | None = None
     """The model to continue from."""
     description: str = ""
+    files: tuple[Path, ...] = ()
+    """Those that the recipes and the model to continue from were read from."""
 
     def write(self, folder: Path) -> None:
         stored = {

@@ -12,7 +12,7 @@ import psutil
 import tensorflow as tf
 
 from vclass.errors import VclassError
-from vclass.items import Array, Item
+from vclass.items import Array
 from vclass.models.card import Card, Seen
 from vclass.models.encoders import Encoder
 from vclass.models.metrics import Scores, calibration_error
@@ -20,7 +20,20 @@ from vclass.models.onnx_model import OnnxModel, mean_by_owner, with_card
 from vclass.progress import Progress
 from vclass.project.store import Store
 from vclass.resonance.augmentation import ignores_centre
-from vclass.training.examples import HOLD_OUT, TRAIN, VALIDATE, Encoded, Examples, Source, Streamed, split_by_object
+from vclass.training.examples import (
+    ACCEPTED_IN_BULK,
+    ACCEPTED_SINGLY,
+    HOLD_OUT,
+    INDEPENDENT,
+    TRAIN,
+    VALIDATE,
+    Encoded,
+    Example,
+    Examples,
+    Source,
+    Streamed,
+    assign_roles,
+)
 from vclass.training.export import export
 from vclass.training.fitting import batches, fit
 from vclass.training.job import Job
@@ -33,12 +46,12 @@ SCORED_AFTER_CANCEL = 500
 def run(job: Job, folder: Path, progress: Progress, on_epoch: Callable[[dict[str, float]], None]) -> bytes:
     settings, classes = job.settings, job.task.class_names
     start = OnnxModel("to continue from", job.start) if job.start else None
-    seen = start.card.seen if start else Seen()
+    seen = _seen_by(start.card, job.projects) if start else Seen()
     encoder = start.encoder if start else settings.encoder  # which may be a version before the newest
     examples = Examples(list(_sources(job, encoder, folder, progress)))
     if len(set(examples.labels.tolist())) < 2:
         raise VclassError("Training needs labelled items of at least two classes that the network can judge.")
-    roles = split_by_object(examples.objects, examples.labels, settings.held_out, settings.seed)
+    roles = assign_roles(examples.objects, examples.labels, examples.origins, settings.held_out, settings.seed)
     if start:  # what the first model learnt from cannot test the second
         known = np.concatenate([source.among(seen) for source in examples.sources])
         roles[np.isin(examples.objects, examples.objects[known])] = TRAIN
@@ -58,7 +71,7 @@ def run(job: Job, folder: Path, progress: Progress, on_epoch: Callable[[dict[str
     fitted = fit(network, examples, train, validate, settings, any_centre, replace(progress, report=report), on_epoch)
 
     progress.report("Exporting", 0, 1)
-    for source, items in examples.by_source(np.flatnonzero(roles != HOLD_OUT)):
+    for source, items in examples.by_source(np.union1d(train, validate)):
         seen = seen.plus(*source.identify(items))
     card = Card(
         job.task.name,
@@ -76,6 +89,9 @@ def run(job: Job, folder: Path, progress: Progress, on_epoch: Callable[[dict[str
     held_out = held_out[:: 1 + len(held_out) // SCORED_AFTER_CANCEL] if fitted.cancelled else held_out
     metrics = {
         **_score(model, examples, held_out, Progress(progress.report)),
+        "accepted_one_by_one": int(np.sum(examples.origins[held_out] == ACCEPTED_SINGLY)),
+        "val_accepted_one_by_one": int(np.sum(examples.origins[validate] == ACCEPTED_SINGLY)),
+        "accepted_in_bulk": int(np.sum(examples.origins == ACCEPTED_IN_BULK)),
         "trained_on": len(train),
         "best_epoch": fitted.best_epoch,
         "cancelled": fitted.cancelled,
@@ -89,6 +105,15 @@ def run(job: Job, folder: Path, progress: Progress, on_epoch: Callable[[dict[str
     return with_card(model.content, replace(card, metrics=metrics), weights)
 
 
+def _seen_by(card: Card, projects: Sequence[Path]) -> Seen:
+    """With the objects that these projects give for its items, since a card may hold only their keys."""
+    objects: set[str] = set()
+    for path in projects:
+        with Store(path) as store:
+            objects |= card.trained_objects(store.items.identities(store.select()))
+    return card.seen.plus([], [], objects)
+
+
 def _sources(job: Job, encoder: Encoder, folder: Path, progress: Progress) -> Iterator[Source]:
     classes = job.task.class_names
     for synthetic in (entry for recipe in job.recipes for entry in recipe.sets):
@@ -98,16 +123,19 @@ def _sources(job: Job, encoder: Encoder, folder: Path, progress: Progress) -> It
             yield Streamed(synthetic, encoder, classes)
         else:
             chunks = progress.chunks(f"Generating {synthetic.name}", range(synthetic.n), synthetic.generator.batch)
-            yield Encoded(map(synthetic.items, chunks), encoder, classes, folder)
+            made = ([Example(item, label) for item, label in synthetic.items(chunk)] for chunk in chunks)
+            yield Encoded(made, encoder, classes, folder, named=False)
     for path in job.projects:
-        yield Encoded(_labelled(path, progress), encoder, classes, folder)
+        yield Encoded(_labelled(path, progress), encoder, classes, folder, named=True)
 
 
-def _labelled(path: Path, progress: Progress) -> Iterator[list[tuple[Item, str]]]:
+def _labelled(path: Path, progress: Progress) -> Iterator[list[Example]]:
     """Labels only: a prediction is no label until a person has accepted it."""
     with Store(path) as store:
+        origins = dict.fromkeys(store.labels.accepted(bulk=False), ACCEPTED_SINGLY)
+        origins |= dict.fromkeys(store.labels.accepted(bulk=True), ACCEPTED_IN_BULK)
         for chunk in progress.chunks(f"Encoding {path.stem}", store.labels.all(), 32):
-            yield [(store.items.load(row), label) for row, label in chunk]
+            yield [Example(store.items.load(row), label, origins.get(row, INDEPENDENT)) for row, label in chunk]
 
 
 def _take_over(network: keras.Model, start: OnnxModel, classes: Sequence[str]) -> None:

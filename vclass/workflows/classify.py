@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from vclass.files import StrPath
 from vclass.formats.options import ReadOptions
-from vclass.formats.writers import to_astropy, write_table
+from vclass.formats.writers import table_format, to_astropy, write_table
 from vclass.items import Cell, name_items
 from vclass.models.evidence import evidence_columns
 from vclass.models.judgement import judge
@@ -17,6 +17,7 @@ from vclass.models.library import load_model
 from vclass.models.model import Model
 from vclass.progress import SILENT, Progress
 from vclass.tasks import Task, get_task
+from vclass.workflows.outputs import check_output, without_outputs
 from vclass.workflows.parallel import map_chunks
 from vclass.workflows.reading import Failure, Paths, file_chunks, file_size, list_files, read_files
 
@@ -33,18 +34,38 @@ class Classification:
     task: Task
     records: Records
     failures: list[Failure]
+    """Files that could not be read, and items whose analysis failed."""
 
     @property
     def types(self) -> dict[str, type]:
-        return {
-            **dict.fromkeys(("id", "object", "part", "source", "predicted"), str),
-            **{f"p_{name}": float for name in self.task.class_names},
-            **dict.fromkeys(("model", "flags"), str),
-            **dict.fromkeys(evidence_columns(self.task.kinds), float),
-        }
+        return table_types(self.task)
 
-    def write(self, path: Path, format: str | None = None) -> None:
-        write_table(path, self.types, self.records, format)
+
+def table_types(task: Task) -> dict[str, type]:
+    return {
+        **dict.fromkeys(("id", "object", "part", "source", "predicted"), str),
+        **{f"p_{name}": float for name in task.class_names},
+        **dict.fromkeys(("model", "flags"), str),
+        **dict.fromkeys(evidence_columns(task.kinds), float),
+        "rule": str,
+    }
+
+
+def classify_to_table(
+    paths: Sequence[Path],
+    task: Task,
+    model: Model,
+    options: ReadOptions,
+    output: Path,
+    format: str | None = None,
+    progress: Progress = SILENT,
+    scheduler: str | None = None,
+) -> Classification:
+    format = table_format(output, format)
+    check_output(output, [*paths, *model.files], table_types(task))
+    result = classify_files(without_outputs(paths, [output]), task, model, options, progress, scheduler)
+    write_table(output, result.types, result.records, format)
+    return result
 
 
 def classify_files(
@@ -76,10 +97,13 @@ def classify_files(
 def _classify(shared: tuple[Task, Model, ReadOptions], files: Sequence[str]) -> tuple[int, Records, list[Failure]]:
     task, model, options = shared
     items, failures = read_files(files, options, task.kinds)
-    records = [
-        {"object": item.object, "part": item.part, "source": item.source, **judgement.cells(task, model.name)}
-        for item, judgement in zip(items, judge(model, task, [item.data for item in items]), strict=True)
-    ]
+    records: Records = []
+    for item, judgement in zip(items, judge(model, task, [item.data for item in items]), strict=True):
+        records.append(
+            {"object": item.object, "part": item.part, "source": item.source, **judgement.cells(task, model.name)}
+        )
+        if judgement.failure:
+            failures.append(Failure(item.source, f"{item.object}: {judgement.failure}"))
     return len(files), records, failures
 
 

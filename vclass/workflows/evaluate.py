@@ -1,24 +1,27 @@
 """Scoring a model beside the rule, never on items that it was trained on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from vclass.errors import UsageError, VclassError
+from vclass.files import StrPath
 from vclass.items import Array, Cell, Data, LightCurve
 from vclass.models.evaluation import Evaluation
-from vclass.models.judgement import judge
+from vclass.models.judgement import judge, rule_classes, with_rule_flag
 from vclass.models.metrics import Scores
 from vclass.models.model import Model
 from vclass.models.paper_inputs import paper_statistics
+from vclass.names import object_key
 from vclass.progress import SILENT, Progress
 from vclass.project.payload import Payload
 from vclass.project.store import Store
 from vclass.recipes import Recipe, SyntheticSet
 from vclass.tasks import Task
+from vclass.workflows.outputs import check_output
 from vclass.workflows.parallel import map_chunks
 from vclass.workflows.predict import open_payloads, payload_chunks
 
@@ -29,6 +32,7 @@ VISIT_TYPES: dict[str, type] = {
     "predicted": str,
     "confidence": float,
     "flags": str,
+    "rule": str,
 }
 DEFAULT_SHARE = 0.2
 """Of a recipe's items: as many as training holds out."""
@@ -49,21 +53,21 @@ def evaluate_project(
     """On the project's labels, or on `n` of them at random. Those accepted in bulk are a model's word, and no test."""
     labels = dict(store.labels.all(with_bulk=False))
     identities = store.items.identities(store.select())
-    trained = {name for _, key, name, source in identities if model.card.seen.includes(key, source)}
-    rows = np.array([row for row, _, name, _ in identities if row in labels and name not in trained], int)
-    left_out = {"trained_on": len(labels) - len(rows), "accepted_in_bulk": store.labels.count() - len(labels)}
+    trained = set(map(object_key, model.card.trained_objects(identities)))
+    rows = np.array([row for row, _, name, _ in identities if row in labels and object_key(name) not in trained], int)
+    left_out = {"trained_on": len(labels) - len(rows), "accepted_in_bulk": len(store.labels.accepted(bulk=True))}
     if not len(rows):
-        reason = (
-            f"the model {model.name} was trained on all the labelled ones"
-            if labels
-            else "none has a label to test against"
-        )
+        reason = "none has a label to test against"
+        if labels:
+            reason = f"the model {model.name} was trained on all the labelled ones"
+        elif left_out["accepted_in_bulk"]:
+            reason = "all the labels were accepted in bulk, and so are a model's own answers"
         raise VclassError(f"There are no items to score: {reason}.")
     rows = np.sort(np.random.default_rng(seed).permutation(rows)[:n])
     chunks = ((chunk, payloads, [labels[row] for row in chunk]) for chunk, payloads in payload_chunks(store, rows))
-    return _gather(
-        map_chunks(_answer_stored, (model, store.task), chunks), model, store.task, len(rows), left_out, progress
-    )
+    answers = map_chunks(_answer_stored, (model, store.task), chunks)
+    evaluation = _gather(answers, model, store.task, len(rows), left_out, progress)
+    return replace(evaluation, accepted_one_by_one=len(store.labels.accepted(bulk=False) & set(rows.tolist())))
 
 
 def evaluate_recipe(
@@ -138,10 +142,11 @@ def score_rows(evaluation: Evaluation) -> list[list[str]]:
         cells += [
             f"{precision:.3f} / {recall:.3f}" for precision, recall in zip(scores.precision, scores.recall, strict=True)
         ]
-        return [*cells, f"{scores.unjudged.sum():,}"]
+        return [*cells, f"{scores.unjudged.sum():,}", f"{evaluation.accepted_one_by_one:,}"]
 
     titles = [f"{evaluation.scores.n:,} items", "Accuracy (95 % interval)", "Weighted F-β (β = 0.5)"]
     titles += [*(f"{name}: precision / recall" for name in evaluation.scores.classes), "Not judged"]
+    titles.append("Labels accepted one by one")
     columns = [
         titles,
         column(evaluation.model, evaluation.scores),
@@ -150,11 +155,12 @@ def score_rows(evaluation: Evaluation) -> list[list[str]]:
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-def save_paper_figures(evaluation: Evaluation, path: Path) -> None:
+def save_paper_figures(evaluation: Evaluation, path: Path, inputs: Iterable[StrPath] = ()) -> None:
     from vclass.figures.pages import check_figure_path, save_pages
     from vclass.figures.paper import TITLES, paper_figure
 
     check_figure_path(path, ".pdf")
+    check_output(path, inputs)
     if not evaluation.statistics:
         raise UsageError("Boudreaux's figures are for light curves.")
     save_pages(path, (paper_figure(evaluation, number) for number in TITLES))
@@ -165,9 +171,18 @@ def visit_table(model: Model, data: Data) -> list[dict[str, Cell]]:
     if not isinstance(data, LightCurve):
         raise UsageError("Only light curves have visits.")
     visits = {n: visit for n, visit in enumerate(data.visits(), 1) if len(visit.time_s) > 1}
-    snr = paper_statistics(list(visits.values()))["snr"]
+    curves = list(visits.values())
+    snr, verdicts = paper_statistics(curves)["snr"], model.predict(curves)
+    rules = rule_classes(model.card.task, curves)
     return [
-        {"visit": n, "points": len(visit.time_s), "snr": round(float(ratio), 2), "predicted": verdict.predicted}
-        | {"confidence": max(verdict.probabilities.values(), default=None), "flags": verdict.obstacle}
-        for (n, visit), ratio, verdict in zip(visits.items(), snr, model.predict(list(visits.values())), strict=True)
+        {
+            "visit": n,
+            "points": len(visit.time_s),
+            "snr": round(float(ratio), 2),
+            "predicted": verdict.predicted,
+            "confidence": max(verdict.probabilities.values(), default=None),
+            "flags": with_rule_flag(verdict.obstacle, verdict.predicted, rule),
+            "rule": rule,
+        }
+        for (n, visit), ratio, verdict, rule in zip(visits.items(), snr, verdicts, rules, strict=True)
     ]

@@ -1,18 +1,21 @@
 """Tables, histories and training sets out of a project."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from vclass.errors import UsageError
 from vclass.files import folder_written_whole, written_whole
 from vclass.formats.item_files import write_item
-from vclass.formats.label_table import STATUS_COLUMNS
+from vclass.formats.label_table import ACCEPTED_SIGN, STATUS_COLUMNS
 from vclass.formats.writers import TABLE_FORMATS, Record, table_format, write_table
 from vclass.items import Array
 from vclass.progress import SILENT, Progress
 from vclass.project.columns import WINDOW_ONLY, Columns
 from vclass.project.events import Event
 from vclass.project.store import Store
+from vclass.workflows.origins import facts_of_label, stored_labels
+from vclass.workflows.outputs import check_output
 
 EXPORT_FORMATS = (*TABLE_FORMATS, "status", "history", "folders")
 _CHUNK = 2000
@@ -31,11 +34,10 @@ def export(store: Store, path: Path, rows: Array, format: str | None = None, pro
     """Write whole or not at all. Returns the number of rows or files."""
     if format not in (None, *EXPORT_FORMATS):
         raise UsageError(f"There is no format '{format}'; choose from {', '.join(EXPORT_FORMATS)}.")
-    if path.exists() and path.samefile(store.path):
-        raise UsageError("An export cannot replace its project.")
     columns = store.columns()
     if format == "folders":
         return _folders(store, path, rows[columns.where("label", "{} IS NOT NULL")[rows]], progress)
+    check_output(path, store.items.files())
     if format == "status":
         table_format(path, format)
         return _status(columns, path, rows[columns.where("label", "{} IS NOT NULL")[rows]], progress)
@@ -53,10 +55,12 @@ def _status(columns: Columns, path: Path, rows: Array, progress: Progress) -> in
         )
     with written_whole(path) as draft, draft.open("w", encoding="utf-8") as file:
         for record in records(columns, rows, progress):
-            name = str(record["object"])
-            name = '"{}"'.format(name.replace('"', '""')) if len(name.split()) > 1 or '"' in name else name
+            name = str(record["id"])
+            if re.search(r'^[#%!/]|[\s",;|]', name):
+                name = '"{}"'.format(name.replace('"', '""'))
+            sign = ACCEPTED_SIGN if record["label_origin"] == "accepted" else ""
             a, e, sin_i, h = (float("nan" if record[key] is None else str(record[key])) for key in STATUS_COLUMNS)
-            file.write(f"{name} {a:.7f} {e:.7f} {sin_i:.7f} {h:.2f} {record['label_code']}\n")
+            file.write(f"{name} {a:.7f} {e:.7f} {sin_i:.7f} {h:.2f} {sign}{record['label_code']}\n")
     return len(rows)
 
 
@@ -81,7 +85,8 @@ def _folders(store: Store, path: Path, rows: Array, progress: Progress) -> int:
         raise UsageError("None of these items has a label, so there is no training set to write.")
     with folder_written_whole(path) as draft:
         for row in progress.each("Exporting", rows.tolist()):
-            folder = draft / str(store.labels.state(row).label)
+            (label,) = stored_labels(store, [row])
+            folder = draft / label.label
             folder.mkdir(exist_ok=True)
-            write_item(store.items.load(row), folder)
+            write_item(store.items.load(row), folder, facts_of_label(label))
     return len(rows)

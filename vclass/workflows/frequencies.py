@@ -1,13 +1,15 @@
 """The frequency table of a light curve: fitted modes, then the highest peaks that are left."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from vclass.files import StrPath
 from vclass.formats.writers import write_table
 from vclass.items import Cell
 from vclass.photometry.naming import name_peaks
 from vclass.photometry.peaks import list_peaks
 from vclass.photometry.prewhitening import Solution
+from vclass.workflows.outputs import check_output
 
 TYPES: dict[str, type] = {
     "name": str,
@@ -18,6 +20,7 @@ TYPES: dict[str, type] = {
     **dict.fromkeys(("phase_deg", "phase_error_deg", "snr", "fap", "mirror_uhz"), float),
     "remark": str,
 }
+TABLE_TYPES: dict[str, type] = {"id": str, **TYPES}
 
 
 def frequency_table(solution: Solution, unfitted: int = 10) -> list[dict[str, Cell]]:
@@ -34,6 +37,9 @@ def frequency_table(solution: Solution, unfitted: int = 10) -> list[dict[str, Ce
     return table
 
 
-def save_frequencies(path: Path, tables: Sequence[tuple[str, Sequence[dict[str, Cell]]]]) -> None:
-    """`tables` holds each item's id with its table."""
-    write_table(path, {"id": str, **TYPES}, ({"id": id, **record} for id, table in tables for record in table))
+def save_frequencies(
+    path: Path, tables: Sequence[tuple[str, Sequence[dict[str, Cell]]]], inputs: Iterable[StrPath] = ()
+) -> None:
+    """`tables` holds each item's id with its table, and `inputs` the files that must not be replaced."""
+    check_output(path, inputs, TABLE_TYPES)
+    write_table(path, TABLE_TYPES, ({"id": id, **record} for id, table in tables for record in table))

@@ -12,6 +12,7 @@ from vclass.figures.thumbnails import checked_view, thumbnail
 from vclass.items import Array
 from vclass.progress import SILENT, Progress
 from vclass.project.store import Store
+from vclass.workflows.outputs import check_output
 
 MOST_IN_PNG = 100
 
@@ -37,6 +38,7 @@ def grid_pages(
 def save_grid(store: Store, path: Path, rows: Array, view: str | None = None, progress: Progress = SILENT) -> str:
     """A PDF has as many pages as it needs; a PNG holds the first hundred items. Returns what was done, in words."""
     check_figure_path(path)
+    check_output(path, store.items.files())
     if not len(rows):
         raise UsageError("No item passes the filter, so there is nothing to draw.")
     single = path.suffix.lower() == ".png"

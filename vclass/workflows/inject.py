@@ -1,14 +1,16 @@
 """Injection and recovery: what a model would have found in the user's own stars."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from vclass.errors import UsageError
+from vclass.files import StrPath
 from vclass.formats.writers import write_table
 from vclass.items import Array, Cell, Item, LightCurve
+from vclass.models.judgement import rule_classes, with_rule_flag
 from vclass.models.metrics import fit_logistic
 from vclass.models.model import Model
 from vclass.parameters import Parameters, Range, parameter
@@ -19,7 +21,10 @@ from vclass.photometry.sky import SkyParameters
 from vclass.progress import SILENT, Progress
 from vclass.project.store import Store
 from vclass.recipes import SyntheticSet
+from vclass.workflows.origins import stored_labels
+from vclass.workflows.outputs import check_output, is_earlier_output
 from vclass.workflows.parallel import map_chunks
+from vclass.workflows.synth import Label
 
 Record = dict[str, Cell]
 _CHUNK = 10
@@ -28,6 +33,7 @@ LIMIT_TYPES: dict[str, type] = {
     **dict.fromkeys(("low_uhz", "high_uhz", "mean_noise_ppt", "limit_4_noise_ppt", "detection_ppt"), float),
     **dict.fromkeys(("complete_50_ppt", "complete_90_ppt"), float),
     "trials": int,
+    **dict.fromkeys(("flags", "rule"), str),
 }
 TRIAL_TYPES: dict[str, type] = {
     "id": str,
@@ -53,20 +59,32 @@ class Recovery:
     limits: list[Record]
     """One per star. Those that the model does not call quiet get no trials."""
     trials: list[Record]
+    files: tuple[StrPath, ...] = ()
+    """Those that the stars and the model came from."""
 
     def column(self, name: str) -> Array:
         return np.array([trial[name] for trial in self.trials])
 
-    def save(self, path: Path) -> list[Path]:
+    def save(self, path: Path, inputs: Iterable[StrPath] = ()) -> list[Path]:
         """The limits, and beside them the trials and the figure."""
         from vclass.figures.completeness import completeness_figure
         from vclass.figures.pages import save_pages
 
-        paths = [path, path.with_stem(f"{path.stem}-trials"), path.with_suffix(".pdf")]
+        paths = check_recovery_outputs(path, [*self.files, *inputs])
         write_table(paths[0], LIMIT_TYPES, self.limits)
         write_table(paths[1], TRIAL_TYPES, self.trials)
         save_pages(paths[2], [completeness_figure(self.model, self.trials)])
         return paths
+
+
+def check_recovery_outputs(path: Path, inputs: Sequence[StrPath]) -> list[Path]:
+    """The paths of the limits, the trials and the figure, none of which may replace an input."""
+    limits, trials, figure = path, path.with_stem(f"{path.stem}-trials"), path.with_suffix(".pdf")
+    check_output(limits, inputs, LIMIT_TYPES)
+    check_output(trials, inputs, TRIAL_TYPES)
+    is_rerun = is_earlier_output(limits, LIMIT_TYPES) and is_earlier_output(trials, TRIAL_TYPES)
+    check_output(figure, () if is_rerun else inputs)
+    return [limits, trials, figure]
 
 
 def inject_and_recover(
@@ -80,9 +98,10 @@ def inject_and_recover(
         assert isinstance(item.data, LightCurve)
         curve = replace(item.data)  # a copy, so that its spectrum is not kept with the item
         predicted = model.predict([curve])[0].predicted
-        limits.append(
-            {"id": item.id, "predicted": predicted, "trials": 0} | (_noise_limits(curve) if predicted else {})
-        )
+        (rule,) = rule_classes(model.card.task, [curve])
+        record: Record = {"id": item.id, "predicted": predicted, "trials": 0, "rule": rule}
+        record["flags"] = with_rule_flag("", predicted, rule)
+        limits.append(record | (_noise_limits(curve) if predicted else {}))
         quiet += [(item, limits[-1])] * (predicted == "nov" and not periodogram(curve).obstacle)
     chunks = [
         (item, range(n, min(n + _CHUNK, settings.trials)))
@@ -99,7 +118,7 @@ def inject_and_recover(
         limit["trials"] = len(own)
         if fit and fit.x90 < amplitudes.max():
             limit |= {"complete_50_ppt": float(np.exp(fit.x0)), "complete_90_ppt": float(np.exp(fit.x90))}
-    return Recovery(model.name, limits, trials)
+    return Recovery(model.name, limits, trials, (*model.files, *(item.source for item in items)))
 
 
 def _noise_limits(curve: LightCurve) -> Record:
@@ -128,7 +147,7 @@ def _trials(shared: tuple[Model, InjectionSettings], chunk: tuple[Item, range]) 
 
 def injected_set(
     synthetic: SyntheticSet, hosts: Store, progress: Progress = SILENT
-) -> Iterator[list[tuple[Item, str]]]:
+) -> Iterator[list[tuple[Item, Label]]]:
     """Copies of the stars labelled `nov`, with modes added. They share their host's object, and so its split."""
     if not isinstance(synthetic.parameters, SkyParameters):
         raise UsageError("Only the realistic generator (the presets sky and variability) injects into light curves.")
@@ -139,7 +158,10 @@ def injected_set(
     for number in progress.each("Injecting", range(synthetic.n)):
         host = hosts.items.load(rows[number % len(rows)])
         assert isinstance(host.data, LightCurve)
-        batch = [(host, "nov")] * (number < len(rows))
+        batch: list[tuple[Item, Label]] = []
+        if number < len(rows):
+            (own,) = stored_labels(hosts, [rows[number]])
+            batch.append((host, own if own.origin == "accepted" else "nov"))
         if not periodogram(host.data).obstacle:
             curve, truth = with_modes(host.data, synthetic.parameters, np.random.default_rng([synthetic.seed, number]))
             part = f"injected-{synthetic.seed}-{number}"

@@ -1,13 +1,15 @@
 """Labels from a table or from one folder per class. A plan shows what would change before anything does."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from pathlib import Path, PurePath
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
 
 from vclass.errors import ReadError
 from vclass.formats.input_file import InputFile
-from vclass.formats.label_table import LabelRow, read_label_rows
+from vclass.formats.item_files import facts_in_file
+from vclass.formats.label_header import Vocabulary
+from vclass.formats.label_table import LabelRow, label_rows, read_tables
 from vclass.formats.options import ReadOptions
 from vclass.formats.registry import find_files
 from vclass.items import Cell
@@ -15,7 +17,11 @@ from vclass.project.events import Event, in_force, state_of
 from vclass.project.label_log import Author, Change
 from vclass.project.store import Store
 from vclass.tasks import Task
+from vclass.workflows.label_matching import Matcher
+from vclass.workflows.origins import HISTORY_COLUMNS, author_of, history_labels, label_in_folder
 from vclass.workflows.reading import read_files
+
+Matches = list[tuple[LabelRow, list[int]]]
 
 
 @dataclass
@@ -29,6 +35,8 @@ class LabelPlan:
     """Items that would have two different labels, and so none until someone settles it."""
     unknown: list[str] = field(default_factory=list)
     """Rows whose label is no class of the task."""
+    remarks: list[str] = field(default_factory=list)
+    """How the table was read, where that is not plain."""
 
     @property
     def labels(self) -> int:
@@ -42,15 +50,21 @@ class LabelPlan:
             (self.unknown, "rows name no class of this task"),
         ):
             if problems:
-                lines.append(
-                    f"{len(problems):,} {title}: {', '.join(problems[:most])}" + ", …" * (len(problems) > most)
-                )
-        return "\n".join(lines)
+                shown = problems if len(problems) <= most else [*problems[:most], "…"]
+                lines.append(f"{len(problems):,} {title}: {', '.join(shown)}")
+        return "\n".join(lines + self.remarks)
 
     def apply(self, store: Store, who: str) -> None:
+        """What the table does not credit to somebody is signed with `who`."""
+        changes = [
+            change._replace(author=replace(change.author, who=change.author.who or who)) if change.author else change
+            for change in self.changes
+        ]
         with store.database.writing():
             store.items.set_catalogue(self.catalogue)
-            store.labels.record(self.changes, Author(who, "imported"), f"import of labels from {self.source}")
+            store.labels.record(
+                changes, Author(who, "imported", from_table=True), f"import of labels from {self.source}"
+            )
 
 
 def class_folders(folder: Path, task: Task) -> list[Path]:
@@ -64,10 +78,11 @@ def class_folders(folder: Path, task: Task) -> list[Path]:
 
 def plan_labels(store: Store, path: Path, options: ReadOptions = ReadOptions()) -> LabelPlan:
     task, plan = store.task, LabelPlan(path.absolute().name)
-    matches = list(_from_folders(store, path, options) if path.is_dir() else _from_table(store, path))
+    matches = _from_folders(store, path, options, plan) if path.is_dir() else _from_table(store, path, plan)
     wanted: dict[int, list[LabelRow]] = defaultdict(list)
     for entry, rows in matches:
-        plan.unmatched += [entry.id] * (not rows)
+        if not rows:
+            plan.unmatched.append(f"{entry.id}/{entry.part}" if entry.part and entry.id == entry.object else entry.id)
         if entry.label and not task.find_class(entry.label):
             plan.unknown.append(f"{entry.id} ('{entry.label}')")
         for row in rows:
@@ -85,52 +100,64 @@ def plan_labels(store: Store, path: Path, options: ReadOptions = ReadOptions()) 
 def _plan_item(plan: LabelPlan, task: Task, row: int, entries: list[LabelRow], events: list[Event]) -> None:
     state = state_of(events)
     # What this or another table said before is not said again, even if a person has corrected it since.
-    said = {(event.type, event.value) for event in in_force(events) if event.origin == "imported"}
-    said |= {("label", state.label or ""), ("note", state.note or ""), *[("unsure", "")] * state.unsure}
-    statements = [("label", found.name) for entry in entries if entry.label and (found := task.find_class(entry.label))]
-    statements += [("note", entry.note) for entry in entries if entry.note]
-    statements += [("unsure", "") for entry in entries if entry.unsure]
-    new = [statement for statement in dict.fromkeys(statements) if statement not in said]
-    plan.changes += [Change(row, *statement) for statement in new]
-    labels = [value for type, value in new if type == "label"]
+    said = {(event.type, event.value) for event in in_force(events) if event.from_table}
+    said |= {("label", state.label or ""), ("note", state.note or "")}
+    if state.unsure:
+        said.add(("unsure", ""))
+    changes = []
+    # Of rows that agree, one that comes from a model counts, since the others may be copies of it.
+    for entry in sorted(entries, key=lambda entry: (not entry.bulk, entry.origin != "accepted")):
+        if entry.label and (found := task.find_class(entry.label)):
+            changes.append(Change(row, "label", found.name, author_of(entry, importer="")))
+    changes += [Change(row, "note", entry.note) for entry in entries if entry.note]
+    changes += [Change(row, "unsure") for entry in entries if entry.unsure]
+    labels = []
+    for change in changes:
+        if (change.type, change.value) not in said:
+            said.add((change.type, change.value))
+            plan.changes.append(change)
+            if change.type == "label":
+                labels.append(change.value)
     if labels and (len(labels) > 1 or state.label or state.conflict):
         plan.conflicts.append(f"{entries[0].id} ({' against '.join(filter(None, [*labels, state.label]))})")
 
 
-def _from_table(store: Store, path: Path) -> Iterator[tuple[LabelRow, list[int]]]:
-    task = store.task
+def _from_table(store: Store, path: Path, plan: LabelPlan) -> Matches:
+    task, matcher = store.task, Matcher(store)
+    known = Vocabulary(cache(lambda text: task.find_class(text) is not None), lambda text: bool(matcher.named(text)))
+    entries = []
     try:
-        entries = read_label_rows(InputFile.open(path), lambda text: task.find_class(text) is not None)
+        tables, plan.remarks = read_tables(InputFile.open(path), known)
+        for table in tables:
+            if table.has("id", *HISTORY_COLUMNS):
+                entries += history_labels(table)
+            else:
+                rows, remarks = label_rows(table, known)
+                entries += rows
+                plan.remarks += remarks
     except ReadError as error:
         raise ReadError(f"{path}: {error}") from error
-    by_file: dict[str, list[int]] = {}
-    for entry in entries:
-        rows = store.items.named(entry.id)
-        if not rows and not entry.id.isdecimal():  # tables often list file names
-            by_file = by_file or _rows_by_file_name(store)
-            rows = by_file.get(PurePath(entry.id).name, [])
-        yield entry, rows
+    return list(zip(entries, matcher.match(entries), strict=True))
 
 
-def _rows_by_file_name(store: Store) -> dict[str, list[int]]:
-    """Only the names, with or without their extension, that a single file has."""
-    files: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for row, _, _, source in store.items.identities(store.select()):
-        for name in {PurePath(source).name, PurePath(source).stem}:
-            files[name][source].append(row)
-    return {"": []} | {name: next(iter(sources.values())) for name, sources in files.items() if len(sources) == 1}
-
-
-def _from_folders(store: Store, folder: Path, options: ReadOptions) -> Iterator[tuple[LabelRow, list[int]]]:
+def _from_folders(store: Store, folder: Path, options: ReadOptions, plan: LabelPlan) -> Matches:
     task = store.task
     folders = class_folders(folder, task)
     if not folders:
         raise ReadError(f"{folder}: none of its folders is named for a class ({', '.join(task.class_names)})")
+    entries, keys = [], []
     for class_folder in folders:
+        label = task.get_class(class_folder.name).name
         for file in find_files(class_folder):
-            for item in read_files([file], options, task.kinds)[0]:
-                rows = list(store.items.rows_of([item.key]).values())
-                yield (
-                    LabelRow(item.id, class_folder.name),
-                    rows or store.items.named(item.object + f"/{item.part}" * bool(item.part)),
-                )
+            items, failures = read_files([file], options, task.kinds)
+            plan.remarks += [f"No label from {failure}" for failure in failures]
+            facts = facts_in_file(InputFile.open(Path(file)).content) if items else {}
+            for item in items:
+                entry = label_in_folder(item.id, label, facts)
+                entries.append(replace(entry, object=item.object, part=item.part, source=item.source))
+                keys.append(item.key)
+    same_data = store.items.rows_of(keys)
+    return [
+        (entry, [same_data[key]] if key in same_data else rows)
+        for entry, key, rows in zip(entries, keys, Matcher(store).match(entries), strict=True)
+    ]

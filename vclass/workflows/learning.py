@@ -95,6 +95,8 @@ def keep_learner(store: Store, basis: Basis, progress: Progress = SILENT) -> Onn
     learner, base = learn(store, basis), basis.model.card
     if learner is None:
         raise UsageError("Learning needs a few labels of at least two classes.")
+    learnt_from = store.items.identities(learner.rows)
+    objects = {name for _, _, name, _ in learnt_from} | base.trained_objects(store.items.identities(store.select()))
     card = Card(
         store.task.name,
         learner.classes,
@@ -102,7 +104,8 @@ def keep_learner(store: Store, basis: Basis, progress: Progress = SILENT) -> Onn
         base.encoder_version,
         f"Learnt from {len(learner.rows):,} labels on top of {basis.model.name}.",
         datetime.now(UTC).isoformat(timespec="seconds"),
-        seen=base.seen.plus((key for _, key, _, _ in store.items.identities(learner.rows)), []),
+        recipes=base.recipes,
+        seen=base.seen.plus((key for _, key, _, _ in learnt_from), [], objects),
         evidence_version=EVIDENCE_VERSION,
     )
     model = OnnxModel("learnt", with_linear_head(basis.model, learner.weights, learner.bias, FLOOR, card))

@@ -1,12 +1,14 @@
 """Running a model over a project. It can be stopped at any point, and goes on from there when run again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
+
 from vclass.errors import ReadError, UsageError
-from vclass.files import StrPath, check_target, written_whole
+from vclass.files import StrPath, written_whole
 from vclass.items import Array, Data
 from vclass.models.card import Card
 from vclass.models.encoders import versions_of
@@ -18,6 +20,7 @@ from vclass.progress import SILENT, Progress
 from vclass.project.payload import Payload
 from vclass.project.store import Store
 from vclass.tasks import Task
+from vclass.workflows.outputs import check_output
 from vclass.workflows.parallel import map_chunks
 
 CHUNK_BYTES = 3_000_000
@@ -31,8 +34,10 @@ class PredictReport:
     failures: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        failed = f"; {len(self.failures):,} could not be read" * bool(self.failures)
-        return f"Predicted {self.predicted:,} item{'s' * (self.predicted != 1)} with {self.model}{failed}."
+        text = f"Predicted {self.predicted:,} {'item' if self.predicted == 1 else 'items'} with {self.model}"
+        if self.failures:
+            text += f"; {len(self.failures):,} could not be read or analysed, and will be tried again next time"
+        return f"{text}."
 
 
 def find_model(store: Store, name: StrPath | None = None) -> Model:
@@ -66,22 +71,26 @@ def open_payloads(rows: Array, payloads: Sequence[Payload]) -> tuple[dict[int, D
             opened[row] = payload.open()
         except ReadError as error:
             failures.append(str(error))
+        except MemoryError:
+            failures.append(f"There is not enough memory to open item number {row}.")
     return opened, failures
 
 
 def predict(
     store: Store, model: Model, progress: Progress = SILENT, scheduler: str | None = None, activate: bool = True
 ) -> PredictReport:
-    """Run `model` on the items that it has not seen, and make it the one in use."""
+    """Run `model` on the items that it has not seen or has failed on, and make it the one in use."""
     stored = store.models.add(model)
     if activate and store.models.active != stored:
         store.models.activate(stored)
-    rows, report, done = store.models.unpredicted(stored), PredictReport(stored.name), 0
+    rows = np.union1d(store.models.unpredicted(stored), store.models.failed(stored))
+    report, done = PredictReport(stored.name), 0
     progress.update("Predicting", 0, len(rows))
     for judgements, failures in map_chunks(_judge, (model, store.task), payload_chunks(store, rows), scheduler):
         store.models.save(stored, judgements)
-        report.predicted += len(judgements)
-        report.failures += failures
+        failed = [f"{store.items.id_of(row)}: {entry.failure}" for row, entry in judgements.items() if entry.failure]
+        report.predicted += len(judgements) - len(failed)
+        report.failures += failures + failed
         progress.update("Predicting", done := done + len(judgements) + len(failures), len(rows))
     return report
 
@@ -94,26 +103,27 @@ def _judge(shared: tuple[Model, Task], chunk: tuple[Array, list[Payload]]) -> tu
 def give_card(path: Path, task: Task, encoder: str, classes: Sequence[str]) -> OnnxModel:
     """A model from elsewhere, with a card that says what it takes and the order of its outputs."""
     names = tuple(task.get_class(name).name for name in classes)
-    content, refusals = read_model_file(path), []
+    content, files = read_model_file(path)
+    refusals = []
     for version in reversed(versions_of(encoder)):  # the shape of the model's input tells them apart
         card = Card(task.name, names, encoder, version.version, description=f"From {path.name}.")
         check_fit(path.stem, card, task)
         try:
             OnnxModel(path.stem, content, card)
-            return OnnxModel(path.stem, with_card(content, card))
+            return OnnxModel(path.stem, with_card(content, card), files=files)
         except WrongShape as refusal:
             refusals.append(refusal)
     raise refusals[0]
 
 
-def check_model_path(path: Path) -> None:
+def check_model_path(path: Path, inputs: Iterable[StrPath] = ()) -> None:
     if path.suffix.lower() != ".onnx":
         raise UsageError("The name of a model's file must end with .onnx.")
-    check_target(path)
+    check_output(path, inputs)
 
 
 def save_model(model: Model, path: Path) -> None:
-    check_model_path(path)
+    check_model_path(path, model.files)
     if model.content is None:
         raise UsageError("The rule is code, not a file.")
     with written_whole(path) as draft:

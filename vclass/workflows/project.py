@@ -84,7 +84,7 @@ class Project:
 
     def label(self, id: str, name: str | int) -> None:
         """`name` is a class's name, title or code."""
-        self.mark([self.store.items.row_of(id)], "label", self.task.get_class(name).name)
+        self.mark([self.store.items.row_of(id)], "label", str(name))
 
     def mark_unsure(self, id: str) -> None:
         self.mark([self.store.items.row_of(id)], "unsure")
@@ -97,15 +97,28 @@ class Project:
 
     def mark(self, rows: Sequence[int], type: str, value: str = "") -> None:
         """Label, mark as unsure, clear or annotate these rows, as one step."""
-        title = f"label {value}" if type == "label" else type
+        title = type
+        if type == "label":
+            value = self.task.get_class(value).name
+            title = f"label {value}"
         changes = [Change(row, type, value) for row in rows]
         self.store.labels.record(changes, Author(self.labeller, blind=self.blind), self._title(title, rows))
 
     def accept(self, rows: Sequence[int], bulk: bool = False) -> int:
-        """Make these rows' predictions their labels, as one step. Returns how many had one."""
-        columns, model = self.store.columns(), self.store.models.active
-        predicted = [record["predicted"] for record in columns.records(rows, ["predicted"])]
-        changes = [Change(row, "label", str(name)) for row, name in zip(rows, predicted, strict=True) if name]
+        """Make these rows' predictions their labels, as one step. Returns how many were accepted.
+
+        More than one row always counts as accepted in bulk. Such a step passes over the items that are in
+        conflict or have a label, unless that label was itself accepted in bulk.
+        """
+        rows = list(dict.fromkeys(rows))
+        bulk = bulk or len(rows) > 1
+        model = self.store.models.active
+        records = self.store.columns().records(rows, ["predicted", "label", "bulk", "conflict"])
+        changes = []
+        for row, record in zip(rows, records, strict=True):
+            judged = record["conflict"] or (record["label"] and not record["bulk"])
+            if record["predicted"] and not (bulk and judged):
+                changes.append(Change(row, "label", str(record["predicted"])))
         author = Author(self.labeller, "accepted", f"{model.name} {model.key}" if model else "", bulk=bulk)
         self.store.labels.record(changes, author, self._title("accept", [change.row for change in changes]))
         return len(changes)

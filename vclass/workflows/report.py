@@ -11,21 +11,23 @@ from vclass import __version__
 from vclass.errors import Cancelled, VclassError
 from vclass.figures.pages import check_figure_path, save_pages
 from vclass.figures.text import Section, text_pages
+from vclass.formats.label_table import ORIGINS
 from vclass.models.model import Model
 from vclass.progress import SILENT, Progress
 from vclass.project.store import Store
 from vclass.workflows.evaluate import evaluate_project, score_rows
 from vclass.workflows.grid import grid_pages
+from vclass.workflows.outputs import check_output
 from vclass.workflows.predict import find_model
 from vclass.workflows.train import card_lines
 from vclass.workflows.trust import describe_agreement, describe_audit
 
-ORIGINS = ("human", "accepted", "imported", "synthetic")
 SAMPLE, MOST_SCORED = 20, 5000
 
 
 def save_report(store: Store, path: Path, progress: Progress = SILENT) -> None:
     check_figure_path(path, ".pdf")
+    check_output(path, store.items.files())
     save_pages(path, _pages(store, progress))
 
 
@@ -73,5 +75,5 @@ def _scores(store: Store, model: Model, progress: Progress) -> Section:
         raise
     except VclassError as error:
         return Section(title, [str(error)])
-    note = "Items that the model was trained on, and labels accepted in bulk, are left out."
+    note = "Objects that the model was trained on, and labels accepted in bulk, are left out."
     return Section(title, [note], score_rows(evaluation))

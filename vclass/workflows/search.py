@@ -5,7 +5,7 @@ A folder holds the results so far and the best model, so that an interrupted ser
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import product
 from pathlib import Path
@@ -13,19 +13,23 @@ from typing import Any
 
 from vclass.columns_of_text import record_rows
 from vclass.errors import Cancelled, UsageError, VclassError
-from vclass.files import written_whole
+from vclass.files import StrPath, written_whole
 from vclass.formats.writers import write_table
 from vclass.models.onnx_model import OnnxModel
 from vclass.progress import SILENT, Progress
 from vclass.project.store import Store
 from vclass.training.job import Job
 from vclass.workflows.evaluate import evaluate_project
+from vclass.workflows.outputs import check_output
 from vclass.workflows.predict import save_model
-from vclass.workflows.train import OnEpoch, train
+from vclass.workflows.train import OnEpoch, job_inputs, train
 
 Variants = Mapping[str, Mapping[str, Any]]
 STATE, BEST, TABLE, FIGURES = "runs.json", "best.onnx", "results.csv", "results.pdf"
-_METRICS = ("accuracy", "f_beta", "n", "seconds", "peak_memory_mb", "weights", "best_epoch")
+_METRICS = (
+    *("val_accepted_one_by_one", "accuracy", "f_beta", "n", "accepted_one_by_one"),
+    *("seconds", "peak_memory_mb", "weights", "best_epoch"),
+)
 
 
 def grid_variants(lines: Sequence[str]) -> Variants:
@@ -62,8 +66,14 @@ class SeriesResult:
 
     @property
     def best(self) -> dict[str, Any]:
-        """By validation, so that its held-out score stays unbiased."""
-        return max(self.runs, key=lambda run: (run["val_accuracy"], -run["val_loss"]))
+        """By validation, so that its held-out score stays unbiased. With nothing to validate on, by training loss."""
+
+        def rank(run: dict[str, Any]) -> tuple[float, float]:
+            if "val_accuracy" in run:
+                return run["val_accuracy"], -run["val_loss"]
+            return -1.0, -run["history"][run["best_epoch"] - 1]["loss"]
+
+        return max(self.runs, key=rank)
 
     @property
     def types(self) -> dict[str, type]:
@@ -87,6 +97,9 @@ def run_series(
 ) -> SeriesResult:
     """With `test`, each model is also scored on that project's labels."""
     fingerprints = {name: _fingerprint(job) for name, job in jobs.items()}
+    if folder.is_dir():
+        for name in (STATE, BEST, TABLE, FIGURES):
+            check_output(folder / name, _inputs(jobs, test))
     result = SeriesResult(_earlier_runs(folder), folder)
     if any(fingerprints.get(run["run"], run["job"]) != run["job"] for run in result.runs):
         raise UsageError(f"{folder} holds runs with other data or settings; choose another folder.")
@@ -111,6 +124,14 @@ def run_series(
     return result
 
 
+def _inputs(jobs: Mapping[str, Job], test: Path | None) -> Iterator[StrPath]:
+    for job in {(job.files, job.projects): job for job in jobs.values()}.values():
+        yield from job_inputs(job)
+    if test:
+        with Store(test) as store:
+            yield from store.items.files()
+
+
 def series_name(jobs: Mapping[str, Job]) -> str:
     """Equal for series with the same data and settings."""
     return hashlib.sha256("".join(map(_fingerprint, jobs.values())).encode()).hexdigest()[:6]
@@ -125,10 +146,12 @@ def _earlier_runs(folder: Path) -> list[dict[str, Any]]:
 
 
 def _fingerprint(job: Job) -> str:
-    labels = []
+    labels: list[object] = []
     for path in job.projects:
         with Store(path) as store:
             labels.append(store.labels.all())
+            if bulk := store.labels.accepted(bulk=True):  # they change the split
+                labels.append(sorted(bulk))
     described = repr((asdict(job.settings), [recipe.as_table() for recipe in job.recipes], labels))
     return hashlib.sha256(described.encode() + (job.start or b"")).hexdigest()[:16]
 
@@ -136,12 +159,17 @@ def _fingerprint(job: Job) -> str:
 def _outcome(model: OnnxModel, test: Path | None) -> dict[str, Any]:
     card = model.card
     best = card.history[card.metrics["best_epoch"] - 1]
-    outcome = {f"val_{name}": best.get(f"val_{name}", best[name]) for name in ("accuracy", "loss")}
+    outcome: dict[str, Any] = {name: best[name] for name in ("val_accuracy", "val_loss") if name in best}
     outcome |= {name: card.metrics[name] for name in _METRICS if name in card.metrics}
     if test:
         with Store(test) as store:
-            scores = evaluate_project(store, model).scores
-        outcome |= {"test_accuracy": scores.accuracy, "test_f_beta": scores.f_beta}
+            evaluation = evaluate_project(store, model)
+        outcome |= {
+            "test_accuracy": evaluation.scores.accuracy,
+            "test_f_beta": evaluation.scores.f_beta,
+            "test_n": evaluation.scores.n,
+            "test_accepted_one_by_one": evaluation.accepted_one_by_one,
+        }
     return {**outcome, "history": card.history}
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from vclass.errors import UsageError, VclassError
-from vclass.files import folder_written_whole
+from vclass.files import StrPath, folder_written_whole
 from vclass.formats.item_files import write_item
+from vclass.formats.label_table import LabelRow
 from vclass.formats.writers import write_table
 from vclass.items import Item
 from vclass.progress import SILENT, Progress
@@ -15,9 +16,13 @@ from vclass.project.label_log import Author, Change
 from vclass.project.store import Store
 from vclass.recipes import Recipe, SyntheticSet
 from vclass.tasks import Task
+from vclass.workflows.origins import author_of, facts_of_label
+from vclass.workflows.outputs import check_output
 from vclass.workflows.parallel import map_chunks
 
-Batches = Iterable[Sequence[tuple[Item, str]]]
+Label = str | LabelRow
+"""A true class, or the label of a real item with its origin."""
+Batches = Iterable[Sequence[tuple[Item, Label]]]
 LARGE_BYTES = 100_000_000
 
 
@@ -38,6 +43,11 @@ def check_classes(needed: Task, task: Task, what: str) -> None:
         raise UsageError(f"{what} is for the task {needed.name}, not {task.name}.")
 
 
+def save_recipe(recipe: Recipe, path: Path) -> None:
+    check_output(path, recipe.files)
+    recipe.save(path)
+
+
 def generate(recipe: Recipe, progress: Progress = SILENT) -> Iterator[list[tuple[Item, str]]]:
     for synthetic in recipe.sets:
         stage, size, done = f"Generating {synthetic.name}", synthetic.generator.batch, 0
@@ -56,28 +66,33 @@ def add_to_project(store: Store, batches: Batches, labelled: bool = True) -> int
         with store.database.writing():
             known = len(store.items)
             rows = store.items.add(entries)[0]
-            changes = [Change(row, "label", label) for row, (_, label) in zip(rows, batch, strict=True) if row > known]
-            store.labels.record(changes * labelled, Author("generator", "synthetic"), None)
+            new = [(row, label) for row, (_, label) in zip(rows, batch, strict=True) if labelled and row > known]
+            truths = [Change(row, "label", label) for row, label in new if isinstance(label, str)]
+            store.labels.record(truths, Author("generator", "synthetic"), None)
+            for row, label in new:
+                if isinstance(label, LabelRow):
+                    store.labels.record([Change(row, "label", label.label)], author_of(label, "generator"), None)
     return len(store.items) - before
 
 
-def write_to_folder(folder: Path, batches: Batches) -> int:
+def write_to_folder(folder: Path, batches: Batches, inputs: Iterable[StrPath] = ()) -> int:
     """One folder per class. The true parameters go beside it, in FOLDER-truth.csv."""
-    truth = []
+    truth, truth_path = [], folder.absolute().with_name(f"{folder.absolute().name}-truth.csv")
     with folder_written_whole(folder) as draft:
+        check_output(truth_path, inputs)
         for item, label in (pair for batch in batches for pair in batch):
-            (draft / label).mkdir(exist_ok=True)
-            write_item(item, draft / label)
-            truth.append({"id": item.id, "label": label, **item.catalogue})
-    names = dict.fromkeys((name for record in truth for name in record), str)
-    write_table(folder.absolute().with_name(f"{folder.absolute().name}-truth.csv"), names, truth)
+            name, facts = (label, {}) if isinstance(label, str) else (label.label, facts_of_label(label))
+            (draft / name).mkdir(exist_ok=True)
+            write_item(item, draft / name, facts)
+            truth.append({"id": item.id, "label": name, **facts, **item.catalogue})
+    write_table(truth_path, dict.fromkeys((name for record in truth for name in record), str), truth)
     return len(truth)
 
 
-def synthesise(target: Path, task: Task, batches: Batches) -> int:
+def synthesise(target: Path, task: Task, batches: Batches, inputs: Iterable[StrPath] = ()) -> int:
     """Into a project, which is created if need be, if the name ends with .vclass; else into a new folder."""
     if target.suffix.lower() != ".vclass":
-        return write_to_folder(target, batches)
+        return write_to_folder(target, batches, inputs)
     with Store(target) if target.exists() else Store.create(target, task) as store:
         check_classes(task, store.task, "The recipe")
         return add_to_project(store, batches)

@@ -1,10 +1,11 @@
 """Training on recipes and on projects' labels."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from vclass.errors import UsageError
+from vclass.files import StrPath
 from vclass.models.card import Card
 from vclass.models.encoders import get_encoder
 from vclass.models.model import Model, check_fit
@@ -64,7 +65,16 @@ def plan_training(
         tuple(projects),
         start.content if start else None,
         description,
+        (*(file for recipe in recipes for file in recipe.files), *(start.files if start else ())),
     )
+
+
+def job_inputs(job: Job) -> Iterator[StrPath]:
+    """The files that the job's outputs must not replace."""
+    yield from job.files
+    for path in job.projects:
+        with Store(path) as store:
+            yield from store.items.files()
 
 
 def continued_settings(start: Model, chosen: Mapping[str, Any]) -> dict[str, Any]:
@@ -85,10 +95,18 @@ def describe_result(card: Card) -> str:
     metrics = card.metrics
     text = "Cancelled; kept" if metrics["cancelled"] else "Kept"
     text += f" epoch {metrics['best_epoch']} of {len(card.history)}. "
-    if not metrics["n"]:
-        return text + "No items were held out, so there is no score."
-    low, high = metrics["accuracy_interval"]
-    return text + f"Accuracy {metrics['accuracy']:.3f} ({low:.3f}–{high:.3f}) on {metrics['n']:,} held-out items."
+    if metrics["n"]:
+        low, high = metrics["accuracy_interval"]
+        text += f"Accuracy {metrics['accuracy']:.3f} ({low:.3f}–{high:.3f}) on {metrics['n']:,} held-out items."
+        if "accepted_one_by_one" in metrics:
+            text += f" Of their labels, {metrics['accepted_one_by_one']:,} were accepted one by one."
+        elif card.seen.keys:
+            text += " The card does not say how many of their labels were accepted predictions."
+    else:
+        text += "No items were held out, so there is no score."
+    if bulk := metrics.get("accepted_in_bulk"):
+        text += f" No score counts the {bulk:,} labels that were accepted in bulk."
+    return text
 
 
 def card_lines(card: Card) -> list[str]:

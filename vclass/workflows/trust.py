@@ -8,9 +8,11 @@ import numpy as np
 from vclass.errors import UsageError
 from vclass.items import Array
 from vclass.progress import SILENT, Progress
+from vclass.project.events import Event
 from vclass.project.filters import matching
 from vclass.project.store import Store
 from vclass.review.statistics import Agreement, Audit
+from vclass.tasks import Task
 
 
 def confident_rows(store: Store, probability: float, where: str = "") -> Array:
@@ -68,15 +70,31 @@ class MergeReport:
         return "\n".join([head, *map(str, self.agreements)])
 
 
+def _with_known_class(event: Event, task: Task, theirs: Task) -> Event:
+    """A stored label may be a class's title or code. A superseded one that is neither keeps only its links."""
+    if event.type != "label" or event.value in task.class_names:
+        return event
+    if found := theirs.find_class(event.value):
+        return event._replace(value=found.name)
+    return event._replace(type="clear", value="")
+
+
 def merge(store: Store, other: Store, progress: Progress = SILENT) -> MergeReport:
     """Add the other copy's classes, items and events. It is safe to repeat, and to stop and run again."""
     task, theirs = store.task, other.task
     if (task.name, task.kinds) != (theirs.name, theirs.kinds):
         raise UsageError(f"{other.path.name} is a project for the task {theirs.name}, not {task.name}.")
+    for row, value in other.labels.without_class():
+        if not theirs.find_class(value) and value not in task.class_names:
+            raise UsageError(
+                f"In {other.path.name}, {other.items.id_of(row)} has the label '{value}', which is no class. "
+                "Label the item again there, or add the class."
+            )
     with store.database.writing():
         for entry in theirs.classes:
             if entry.name not in task.class_names:
                 store.add_class(entry.name, "" if store.task.find_class(entry.title) else entry.title)
+    task = store.task
     items = events = 0
     for rows in progress.chunks("Merging", range(1, len(other.items) + 1), 500):
         keys = {row: key for row, key, _, _ in other.items.identities(rows)}
@@ -86,6 +104,10 @@ def merge(store: Store, other: Store, progress: Progress = SILENT) -> MergeRepor
             items += store.items.add(missing)[1]
             here = store.items.rows_of(keys.values())
             events += store.labels.append(
-                [event._replace(item=here[keys[row]]) for row, own in history.items() for event in own]
+                [
+                    _with_known_class(event, task, theirs)._replace(item=here[keys[row]])
+                    for row, own in history.items()
+                    for event in own
+                ]
             )
     return MergeReport(items, events, len(store.select("conflict")), agreements(store))
