@@ -2,11 +2,11 @@
 
 import hashlib
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
-from pathlib import PurePath
 from typing import Any, ClassVar, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -16,6 +16,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Cell = str | float | int | None
 DAY_S = 86400.0
+ASSUMED = " (assumed)"
+"""The end of a reading note that states an assumption."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,39 @@ class LightCurve:
     instrument: str = ""
     """`kepler`, `tess`, `galex` or empty; it decides which peaks are known artefacts."""
     start_jd: float | None = None
+    """The Julian date of the first point, where the file tells it."""
+    start_d: float | None = None
+    """The time of the first point as the file counts it, in days."""
+    error_ppt: Array | None = None
+    band: str = ""
+    median_mag: float | None = None
+    """The magnitude at 0 ppt, where the file gives magnitudes."""
+    difference_unit: str = ""
+    """Set where the file gives no reference flux. `flux_ppt` and `error_ppt` are then in this unit, not in ppt."""
+    time_precision_s: float = 0.0
+    """The step to which the file's times are rounded, where that is coarse for their cadence."""
+
+    @property
+    def flux_unit(self) -> str:
+        return self.difference_unit or "ppt"
+
+    @property
+    def time_jd(self) -> Array | None:
+        return None if self.start_jd is None else self.start_jd + self.time_s / DAY_S
+
+    @property
+    def mag(self) -> Array | None:
+        if self.median_mag is None:
+            return None
+        mag: Array = self.median_mag - 2.5 * np.log10(np.maximum(1 + self.flux_ppt.astype(float) / 1000, 1e-20))
+        return mag
+
+    @property
+    def mag_error(self) -> Array | None:
+        if self.median_mag is None or self.error_ppt is None:
+            return None
+        error: Array = 2.5 / np.log(10) * self.error_ppt / np.maximum(1000 + self.flux_ppt.astype(float), 1e-17)
+        return error
 
     @cached_property
     def cadence_s(self) -> float:
@@ -50,8 +85,15 @@ class LightCurve:
             return
         for visit in self.visit_slices:
             time_s = self.time_s[visit]
-            start = None if self.start_jd is None else self.start_jd + time_s[0] / DAY_S
-            yield LightCurve(time_s - time_s[0], self.flux_ppt[visit], instrument=self.instrument, start_jd=start)
+            yield replace(
+                self,
+                time_s=time_s - time_s[0],
+                flux_ppt=self.flux_ppt[visit],
+                visit_starts=np.zeros(1, np.int64),
+                start_jd=None if self.start_jd is None else self.start_jd + time_s[0] / DAY_S,
+                start_d=None if self.start_d is None else self.start_d + time_s[0] / DAY_S,
+                error_ppt=None if self.error_ppt is None else self.error_ppt[visit],
+            )
 
     def measurements(self) -> tuple[Array, ...]:
         return self.time_s.astype("<f8"), self.flux_ppt.astype("<f4")
@@ -64,6 +106,8 @@ class LightCurve:
             "visits": len(self.visit_starts),
             "instrument": self.instrument,
             "start_jd": self.start_jd,
+            "band": self.band,
+            "flux_unit": self.flux_unit,
         }
 
     def __str__(self) -> str:
@@ -139,6 +183,8 @@ class Item:
     catalogue: Mapping[str, Cell] = field(default_factory=dict)
     id: str = ""
     """The object's name, or `object/part` among several items of one object."""
+    fixed_key: str = ""
+    """The key of an item that has been given another name since it was read."""
 
     def __post_init__(self) -> None:
         if not self.id:
@@ -148,32 +194,58 @@ class Item:
     def kind(self) -> str:
         return self.data.kind
 
+    @property
+    def assumed(self) -> tuple[str, ...]:
+        """What was assumed in reading the file."""
+        return assumptions_in(self.reading)
+
     @cached_property
     def key(self) -> str:
         """The hash of object and data, which tells items apart wherever their files lie."""
+        if self.fixed_key:
+            return self.fixed_key
         digest = hashlib.sha256(f"{self.object}\0{self.kind}\0".encode())
         for array in self.data.measurements():
             digest.update(array.tobytes())
         return digest.hexdigest()[:32]
 
 
-def name_items(items: Sequence[tuple[str, str, str]]) -> list[tuple[str, str]]:
-    """The `(id, part)` of each `(object, part, source)`; the file's name stands in for a missing part."""
-    siblings = Counter(name for name, _, _ in items)
-    taken: set[tuple[str, str]] = set()
-    named = []
-    for name, part, source in items:
-        if siblings[name] == 1:
-            named.append((name, part))
-            continue
-        part = first_choice = part or PurePath(source).name or "1"
-        copy = 1
-        while (name, part) in taken:
-            copy += 1
-            part = f"{first_choice}-{copy}"
-        taken.add((name, part))
-        named.append((f"{name}/{part}", part))
+def assumptions_in(reading: Iterable[str]) -> tuple[str, ...]:
+    """The notes marked as assumed, without their columns' names, so that files which share one say it alike."""
+    marked = (note.removesuffix(ASSUMED) for note in reading if note.endswith(ASSUMED))
+    return tuple(re.sub(r"^(\w+): .*, (in|as) ", r"\1 \2 ", note) for note in marked)
+
+
+def name_items(items: Sequence[tuple[str, str, str, str]]) -> list[tuple[str, str]]:
+    """The `(id, part)` of each `(object, part, source, key)`. They do not depend on the order of the items.
+
+    Among the items of one object, the file's name stands in for a missing part. Where parts are equal, what differs
+    between the files' paths tells them apart, and failing that the key.
+    """
+    siblings = defaultdict(list)
+    for n, (name, _, _, _) in enumerate(items):
+        siblings[name].append(n)
+    named = [(name, part) for name, part, _, _ in items]
+    for name, numbers in siblings.items():
+        if len(numbers) > 1:
+            for n, part in zip(numbers, _distinct_parts([items[n][1:] for n in numbers]), strict=True):
+                named[n] = (f"{name}/{part}", part)
     return named
+
+
+def _distinct_parts(items: Sequence[tuple[str, str, str]]) -> list[str]:
+    paths = [re.split(r"[/\\]", unicodedata.normalize("NFC", source)) for _, source, _ in items]
+    parts = [part or path[-1] or "1" for (part, _, _), path in zip(items, paths, strict=True)]
+    sharing = defaultdict(list)
+    for n, part in enumerate(parts):
+        sharing[part].append(n)
+    for numbers in (numbers for numbers in sharing.values() if len(numbers) > 1):
+        common = set.intersection(*(set(paths[n]) for n in numbers))
+        for n in numbers:
+            differing = [word for word in paths[n] if word not in common]
+            parts[n] = "/".join(filter(None, [*differing, items[n][0]])) or parts[n]
+    counts = Counter(parts)
+    return [part if counts[part] == 1 else f"{part}-{key[:6]}" for part, (_, _, key) in zip(parts, items, strict=True)]
 
 
 def natural_order(name: str) -> str:

@@ -46,7 +46,9 @@ def test_tess_spoc_uses_pdcsap_and_the_default_mask(tmp_path):
     )
     (item,) = vclass.read(path)
     check(item, "tess-fits", 599, 2458500, "TIC 42")
-    assert (item.part, item.catalogue, item.data.instrument) == ("s08", {"ra_deg": 10.5}, "tess")
+    assert item.part == "s08"
+    assert item.catalogue == {"ra_deg": 10.5}
+    assert item.data.instrument == "tess"
     (tmp_path / "a.fits.gz").write_bytes(gzip.compress(path.read_bytes()))
     assert vclass.read(tmp_path / "a.fits.gz")[0].key == item.key
     path.write_bytes(path.read_bytes()[:-6000])
@@ -134,7 +136,7 @@ PRODUCTS = {
     ),
     "atlas": (
         "###MJD,m,dm,uJy,F,err",
-        (59000 + DAYS, with_last(MAG, -19.0), ZEROS, FLUX, ["o"] * 600, ZEROS),
+        (59000 + DAYS, with_last(MAG, -19.0), ZEROS, with_last(FLUX, -90.0), ["o"] * 600, ZEROS),
         599,
         2459000.5,
     ),

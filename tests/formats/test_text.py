@@ -12,6 +12,7 @@ from vclass.formats import image, input_file, rows
 from vclass.photometry.peaks import search_peaks
 
 PPT = sine_ppt()
+CAMERA_S = TIME_S + np.random.default_rng(0).uniform(0, 0.5, len(TIME_S))
 ROWS = [[f"{2459000.5 + t / 86400:.8f}", f"{1500 * (1 + p / 1000):.4f}"] for t, p in zip(TIME_S, PPT, strict=True)]
 
 
@@ -96,7 +97,9 @@ def test_rubbish_gives_items_or_a_read_error(tmp_path, content):
         ("flux_ppm", PPT * 1000),
     ],
 )
-@pytest.mark.parametrize(("time_header", "unit_s"), [("time", 1), ("time", 86400), ("time [min]", 60), ("hours", 3600)])
+@pytest.mark.parametrize(
+    ("time_header", "unit_s"), [("bjd_sec", 1), ("time_d", 86400), ("time [min]", 60), ("hours", 3600)]
+)
 def test_a_10_ppt_sine_reads_10_in_any_units(tmp_path, header, values, time_header, unit_s):
     (item,) = vclass.read(write_columns(tmp_path / "s.csv", f"{time_header},{header}", TIME_S / unit_s, values))
     peak = search_peaks(item.data).peak
@@ -110,8 +113,13 @@ def test_a_10_ppt_sine_reads_10_in_any_units(tmp_path, header, values, time_head
         ("time,flux", (TIME_S / 3600, 1 + PPT / 1000), "--time-unit", {"time_unit": "h"}),
         ("t,flux", (55000 + TIME_S / 3, 1 + sine_ppt(TIME_S / 3) / 1000), "--time-unit", {"time_unit": "s"}),
         ("time_s,y", (TIME_S, PPT), "--value-kind", {"value_kind": "ppt"}),
-        ("time_s,a1,a2", (TIME_S, TIME_S, 1 + PPT / 1000), "--value-column", {"value_column": "3"}),
-        ("n,x,y,flux", (TIME_S * 0, TIME_S, TIME_S, 1 + PPT / 1000), "--time-column", {"time_column": "X"}),
+        (
+            "time_s,a1,a2",
+            (TIME_S, 1 + sine_ppt(amplitude=0, seed=1) / 1000, 1 + PPT / 1000),
+            "--value-column",
+            {"value_column": "3"},
+        ),
+        ("n,x,y,flux", (TIME_S * 0, CAMERA_S, CAMERA_S, 1 + PPT / 1000), "--time-column", {"time_column": "X"}),
     ],
 )
 def test_an_ambiguous_file_asks_and_the_option_answers(tmp_path, header, columns, option, answer):
@@ -123,7 +131,7 @@ def test_an_ambiguous_file_asks_and_the_option_answers(tmp_path, header, columns
 
 def test_assumptions_and_dropped_rows_are_shown(tmp_path):
     values = np.r_[14 + PPT[:-2] / 1000, 99.99, np.nan]
-    reading = " ".join(vclass.read(write_columns(tmp_path / "s.txt", "", TIME_S, values, delimiter=" "))[0].reading)
+    reading = " ".join(vclass.read(write_columns(tmp_path / "s.txt", "", CAMERA_S, values, delimiter=" "))[0].reading)
     for words in ("in s (assumed)", "as mag (assumed)", "1 rows with a placeholder", "1 rows with a blank"):
         assert words in reading
 
@@ -197,6 +205,13 @@ def test_gzip(tmp_path):
         ("a.csv", text(rows=[[t[:11], f] for t, f in ROWS]).encode(), "share a time"),
         ("a.csv", text().encode("utf-16"), "UTF-8"),
         ("a.csv", b"time;flux\n" + b"1;1,234\n" * 9, "decimal comma or thousands"),
+        ("a.csv", ("# M\xfc\n" + text()).encode("latin-1"), r"not UTF-8 text \(line 1\)"),
+        ("a.csv", text("phase,flux", rows=[[str(n / 600), f] for n, (_, f) in enumerate(ROWS)]).encode(), "folded"),
+        ("a.zip", b"PK\x03\x04" + bytes(99), "zip archive"),
+        ("a.tar.gz", gzip.compress(b"a".ljust(257, b"\0") + b"ustar" + bytes(999)), "tar archive"),
+        ("a.h5", b"\x89HDF\r\n" + bytes(99), "HDF5"),
+        ("a.bin", bytes(range(256)), "binary file"),
+        ("bin.dat", np.array([12, 0, 0, 0, 12, 50], "<i4").tobytes() + bytes(99), "SWIFT output in double precision"),
         ("a.csv.gz", gzip.compress(text().encode())[:900], "truncated"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0", "truncated"),
         ("a.fits", b"SIMPLE  =                    T", "truncated"),

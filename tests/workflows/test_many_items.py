@@ -7,7 +7,7 @@ from making import write_stars
 import vclass
 from vclass.errors import Cancelled
 from vclass.progress import Progress
-from vclass.workflows import parallel, reading
+from vclass.workflows import parallel, sources
 from vclass.workflows.importing import import_files
 from vclass.workflows.predict import find_model, predict
 
@@ -22,7 +22,7 @@ def stopping_after(count):
 
 
 def test_import_and_prediction_go_on_where_they_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "CHUNK_FILES", 4)
+    monkeypatch.setattr(sources, "CHUNK_FILES", 4)
     folder = write_stars(tmp_path / "stars", 20)
     with vclass.Project(tmp_path / "p.vclass", "pulsation") as project:
         with pytest.raises(Cancelled):
@@ -36,7 +36,7 @@ def test_import_and_prediction_go_on_where_they_stopped(tmp_path, monkeypatch):
 
 
 def test_worker_processes_give_the_same_table_and_are_gone_after(stars, monkeypatch):
-    monkeypatch.setattr(reading, "CHUNK_FILES", 1)
+    monkeypatch.setattr(sources, "CHUNK_FILES", 1)
     monkeypatch.setenv("VCLASS_WORKERS", "1")
     alone = vclass.classify(stars, "pulsation")
     monkeypatch.setenv("VCLASS_WORKERS", "2")
@@ -53,7 +53,7 @@ def test_a_dask_cluster_gives_the_same_table_also_when_a_worker_is_killed(tmp_pa
     from vclass.tasks import TASKS
     from vclass.workflows.classify import classify_files
 
-    monkeypatch.setattr(reading, "CHUNK_FILES", 2)
+    monkeypatch.setattr(sources, "CHUNK_FILES", 2)
     folder, task = write_stars(tmp_path / "stars", 60), TASKS["pulsation"]
     alone = classify_files(folder, task, load_model(None, task), ReadOptions())
     with distributed.LocalCluster(
@@ -79,7 +79,7 @@ def test_a_dask_cluster_gives_the_same_table_also_when_a_worker_is_killed(tmp_pa
 
 
 def test_a_worker_that_cannot_start_is_an_error_and_no_hang(stars, monkeypatch):
-    monkeypatch.setattr(reading, "CHUNK_FILES", 1)
+    monkeypatch.setattr(sources, "CHUNK_FILES", 1)
     monkeypatch.setattr(parallel, "ALONE_S", 0)
     monkeypatch.setenv("VCLASS_WORKERS", "2")
     monkeypatch.setenv("PYTHONHOME", str(stars))

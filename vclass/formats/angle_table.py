@@ -5,11 +5,14 @@ import re
 import numpy as np
 
 from vclass.errors import ReadError
-from vclass.formats import rows, units
+from vclass.formats import rows
+from vclass.formats.angle_units import angle_unit
+from vclass.formats.column_roles import named_value_kind
 from vclass.formats.input_file import InputFile
 from vclass.formats.item_files import facts_of
 from vclass.formats.options import TIME_UNITS_S, YEAR_S
 from vclass.formats.table import Table
+from vclass.formats.time_units import named_time_unit
 from vclass.items import AngleSeries, Array, Item
 
 ANGLE_WORDS = {"angle", "sigma", "σ", "phi", "φ", "theta", "arg", "argument", "resarg"}
@@ -21,24 +24,31 @@ _PACKAGE_KEYS = ("times", "angle", "a", "e")
 
 def is_companion(name: str, siblings: frozenset[str]) -> bool:
     """The periodograms, plots and summaries in an output folder of the `resonances` package."""
-    extra = name in ("summary.csv", "simulation.json") or name.endswith(".png") or "-periodogram-" in name
+    extra = (
+        name in ("summary.csv", "simulation.json", "simulation.cfg") or name.endswith(".png") or "-periodogram-" in name
+    )
     return extra and "summary.csv" in siblings and any(other.startswith("data-") for other in siblings)
 
 
 def holds_angles(file: InputFile, table: Table) -> bool:
     if _is_res_arg(table):
         return True
-    if any(units.named_value_kind(table, n) for n, key in enumerate(table.keys) if key != "e"):
+    if any(named_value_kind(table, n) for n, key in enumerate(table.keys) if key != "e"):
         return False
-    if _angle_columns(table):
-        return True
+    if angles := _angle_columns(table):
+        # Beside a time and a brightness, `sigma` is an error.
+        may_be_error = len(table.columns) > 2 and [table.keys[n] for n in angles] == ["sigma"]
+        if not may_be_error:
+            return True
+        if not file.kinds:
+            return bool(np.nanmin(table.numbers(angles[0])) <= 0 or np.ptp(table.numbers(angles[0])) > 3)
     if file.kinds:
         return "angle_series" in file.kinds
     if len(table.columns) != 2 or file.options.value_kind:
         return bool(file.options.angle_unit)
     time, values = table.numbers(0), table.numbers(1)
     usable = np.isfinite(time) & np.isfinite(values)
-    if file.options.angle_unit or units.named_time_unit(table, 0).endswith("yr") or not usable.any():
+    if file.options.angle_unit or named_time_unit(table, 0).endswith("yr") or not usable.any():
         return bool(usable.any())
     time, values = time[usable], values[usable]
     # No star changes by a third while keeping within 360 counts.
@@ -76,7 +86,7 @@ def time_column(file: InputFile, table: Table) -> int:
 
 def years(file: InputFile, table: Table, column: int, stated: str = "") -> tuple[Array, str]:
     """The class does not depend on the unit of time, so years are assumed where nothing says."""
-    unit = file.options.time_unit or stated or units.named_time_unit(table, column)
+    unit = file.options.time_unit or stated or named_time_unit(table, column)
     note = f"time: {table.title(column)}, in {unit or 'yr (assumed)'}"
     return table.numbers(column) * (TIME_UNITS_S[unit or "yr"] / YEAR_S), note
 
@@ -86,9 +96,14 @@ def angle_series(time_yr: Array, angle_deg: Array) -> tuple[AngleSeries, list[st
     time_yr, angle_deg = time_yr[kept], angle_deg[kept] % 360
     if np.ptp(angle_deg) == 0:
         raise ReadError(f"the angle is constant: every value is {angle_deg[0]:g}°")
-    rows.merge_repeats(time_yr, angle_deg, notes)  # for its check and its note; wrapped angles are never averaged
-    first = np.r_[True, np.diff(time_yr) > 0]
+    first = rows.first_at_each_time(time_yr, angle_deg, notes)  # wrapped angles are never averaged
     return AngleSeries(time_yr[first], angle_deg[first].astype(np.float32)), notes
+
+
+def rows_by_body(file: InputFile, table: Table, time_yr: Array) -> dict[str, Array]:
+    """Each body's rows in order of time."""
+    groups = rows.groups(table, rows.id_column(table, file.options.id_column))
+    return {name: group[np.argsort(time_yr[group], kind="stable")] for (name,), group in groups}
 
 
 def read_angles(file: InputFile, table: Table) -> list[Item]:
@@ -103,13 +118,14 @@ def read_angles(file: InputFile, table: Table) -> list[Item]:
     from_name = _PACKAGE_FILE.fullmatch(file.name.stem) if package else None
     format = "res-arg" if res_arg else "resonances" if package else "angle-table"
 
+    groups = rows_by_body(file, table, time_yr)
     items = []
     for column in columns:
         angles = table.numbers(column)
         stated = file.options.angle_unit or ("deg" if res_arg else "rad" if package else "")
-        unit, unit_note = units.angle_unit(angles, table.words(column), stated)
+        unit, unit_note = angle_unit([angles[group] for group in groups.values()], table.words(column), stated)
         angle_deg = np.degrees(angles) if unit == "rad" else angles
-        for (name,), group in rows.groups(table, rows.id_column(table, file.options.id_column)):
+        for name, group in groups.items():
             series, notes = angle_series(time_yr[group], angle_deg[group])
             part = table.names[column] if len(columns) > 1 else ""
             if from_name:

@@ -7,7 +7,8 @@ import numpy as np
 
 from vclass.errors import ReadError
 from vclass.formats.input_file import InputFile
-from vclass.formats.light_curve_table import Layout, read_light_curves
+from vclass.formats.layout import Layout
+from vclass.formats.light_curve_table import read_light_curves
 from vclass.formats.table import Table
 from vclass.items import Array, Cell, Item
 

@@ -10,8 +10,8 @@ from functools import lru_cache
 import numpy as np
 
 from vclass.errors import ReadError
-from vclass.formats import rows, units
-from vclass.formats.angle_table import time_column, years
+from vclass.formats.angle_table import rows_by_body, time_column, years
+from vclass.formats.angle_units import angle_unit
 from vclass.formats.input_file import InputFile
 from vclass.formats.orbits import Orbit, argument_item, wanted_argument
 from vclass.formats.table import Table
@@ -62,10 +62,11 @@ def _orbits(file: InputFile, table: Table) -> tuple[list[Orbit], list[str]]:
     time_yr, time_note = years(file, table, time_column(file, table))
     values = {key: table.numbers(n) for key, n in columns.items()}
     words = [word for n in columns.values() for word in table.words(n)]
-    stated = file.options.angle_unit or "deg" * mercury
-    unit, unit_note = units.angle_unit(np.concatenate(list(values.values())), words, stated)
+    stated = file.options.angle_unit or ("deg" if mercury else "")
+    groups = rows_by_body(file, table, time_yr)
+    unit, unit_note = angle_unit([v[group] for v in values.values() for group in groups.values()], words, stated)
     orbits = []
-    for (name,), group in rows.groups(table, rows.id_column(table, file.options.id_column)):
+    for name, group in groups.items():
         for owner in dict.fromkeys(owner for _, owner in values):
             elements = {
                 e: v[group] * (180 / np.pi if unit == "rad" else 1) for (e, o), v in values.items() if o == owner

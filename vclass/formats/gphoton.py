@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vclass.formats.light_curve_table import Layout
+from vclass.formats.layout import Layout
 from vclass.formats.table import Table
 
 GALEX_ZERO_JD = 2444244.5

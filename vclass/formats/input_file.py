@@ -1,6 +1,7 @@
 """A file's bytes, within stated limits, with what the readers need to know about the request."""
 
 import gzip
+import unicodedata
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,8 +44,7 @@ class InputFile:
     @property
     def name(self) -> Path:
         """The file's name without `.gz`."""
-        name = Path(printable(self.path.name))
-        return name.with_suffix("") if name.suffix.lower() == ".gz" else name
+        return plain_file_name(self.path.name)
 
     def sibling(self, path: Path) -> "InputFile":
         try:
@@ -61,10 +61,11 @@ class InputFile:
         part: str = "",
         catalogue: dict[str, Cell] | None = None,
     ) -> Item:
+        name = unicodedata.normalize("NFC", name or self.name.stem)
         return Item(
-            object=self.options.object or name or self.name.stem,
+            object=unicodedata.normalize("NFC", self.options.object) or name,
             data=data,
-            part=part or (name or self.name.stem if self.options.object else ""),
+            part=part or (name if self.options.object else ""),
             source=printable(str(self.path.absolute())),
             format=format,
             reading=tuple(reading),
@@ -72,9 +73,28 @@ class InputFile:
         )
 
 
+def decode(content: bytes) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise ReadError(f"it is not UTF-8 text (line {line}); save it as UTF-8") from error
+
+
+def text_lines(content: bytes) -> list[str]:
+    """Unlike `splitlines`, this leaves a form feed or another rare separator within its line."""
+    return decode(content).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def plain_file_name(name: str) -> Path:
+    """Without `.gz`, and in the composed Unicode form, which macOS does not keep."""
+    plain = Path(unicodedata.normalize("NFC", printable(name)))
+    return plain.with_suffix("") if plain.suffix.lower() == ".gz" else plain
+
+
 def printable(name: str) -> str:
-    """File names may hold bytes that are no text."""
-    return name.encode(errors="replace").decode()
+    """File names may hold bytes that are no text. They are escaped, so that different names stay different."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def _unpack(path: Path) -> bytes:

@@ -1,27 +1,24 @@
 """Cutting the text of a label table into rows and cells. The cells are users' words, and no row is dropped."""
 
 import csv
-import io
 import re
 from collections.abc import Callable
 from itertools import pairwise
 
 from vclass.errors import ReadError
+from vclass.formats.input_file import text_lines
 from vclass.formats.label_header import Row, heading_count
 from vclass.formats.table import is_number
 from vclass.formats.text_table import COMMENT_MARKS, DELIMITERS
+from vclass.formats.unusable import refuse_if_not_text
 
 BLANKS = " "
 MAX_PROBE_LINES = 200
 
 
 def split_rows(content: bytes, is_class: Callable[[str], bool]) -> list[Row]:
-    if b"\0" in content[:4096]:
-        raise ReadError("it is neither a known format nor UTF-8 text; save the table as UTF-8 CSV or as .xlsx")
-    try:
-        lines = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read().split("\n")
-    except UnicodeDecodeError as error:
-        raise ReadError(f"it is not UTF-8 text (byte {error.start}); save it as UTF-8") from error
+    refuse_if_not_text(content)
+    lines = text_lines(content)
     try:
         delimiter = _find_delimiter(lines)
         if delimiter == BLANKS:

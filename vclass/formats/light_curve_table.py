@@ -1,186 +1,213 @@
 """From the columns of a table to light curves in ppt."""
 
 import re
-import warnings
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vclass.errors import OpenQuestion, ReadError
-from vclass.formats import rows, units
+from vclass.errors import ReadError
+from vclass.formats import rows, time_units
+from vclass.formats.column_roles import band_of, named_value_kind
+from vclass.formats.coordinates import header_position, row_positions
 from vclass.formats.input_file import InputFile
+from vclass.formats.layout import Layout
 from vclass.formats.options import TIME_UNITS_S
-from vclass.formats.table import Table, is_number
-from vclass.items import DAY_S, Array, Cell, Item, LightCurve
+from vclass.formats.table import Table
+from vclass.formats.time_column import coarse_precision, find_time, read_times
+from vclass.formats.value_column import find_error, find_values
+from vclass.formats.value_kinds import has_no_scale, infer_value_kind, placeholders, to_ppt
+from vclass.items import ASSUMED, DAY_S, Array, Item, LightCurve
 from vclass.photometry.artefacts import instrument_by_cadence
-from vclass.photometry.cleaning import robust_sigma
 from vclass.photometry.visits import find_visit_starts
 
-# Barycentric dates come first: they are the best, and often the only ones saved with enough digits.
-TIME_KEYS = ("bjd_tdb", "bjd", "btjd", "bkjd", "time", "hjd", "jd", "mjd", "t", "times", "date", "datetime")
-VALUE_KEYS = ("flux", "pdcsap_flux", "sap_flux", "rel_flux", "mag", "magnitude", "counts", "rate", "brightness")
-BAND_KEYS = ("band", "filter", "filtercode", "passband", "phot_filter", "flt")
-_NOT_A_VALUE = re.compile(r"err|sig|unc|std|lim|zp|bkg|sky|snr|^[de]_|_e$")
-_WIDE_BAND = re.compile(r"(\w{1,2}?)_?(?:mag|flux)|(?:mag|flux)_(\w{1,2})")
-_PLACEHOLDERS = (0, 9.999, 99, 99.9, 99.99, 99.999, 999, 999.9, 999.99, 9999, 99999)
-UNIX_ZERO_JD = 2440587.5
+_PHYSICAL_UNIT = re.compile(r"electron|e-? ?/ ?s|jy|erg|ct|count|adu|cps", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Layout:
-    """What a known product says about its table. Whatever is left out is looked for."""
+class _Points:
+    """The usable rows of one object and band, in order of time."""
 
-    format: str = ""
-    time: int | None = None
-    time_unit: str = ""
-    zero_jd: float | None = None
-    value: int | None = None
-    value_kind: str = ""
-    band: int | None = None
-    instrument: str = ""
-    name: str = ""
-    """The object, if the product names one; then no id column is looked for."""
-    part: str = ""
-    rejects: Mapping[str, Array] = field(default_factory=dict)
-    """Rows to drop, by reason."""
-    catalogue: Mapping[str, Cell] = field(default_factory=dict)
+    time: Array
+    values: Array
+    errors: Array | None
+    precision: float
+    notes: list[str]
 
 
 def read_light_curves(file: InputFile, table: Table, layouts: list[Layout]) -> list[Item]:
-    """One item per object and band. Those with too few points are named in the others' notes."""
-    chosen = table.chosen(file.options.value_column)
-    if chosen is not None:
-        layouts = [next((x for x in layouts if x.value == chosen), replace(layouts[0], value=chosen, value_kind=""))]
-    elif layouts[0].value is None:
-        layouts = _find_values(file, table, layouts[0])
-    items, failures = [], []
-    for layout in layouts:
-        time_column = _find_time(file, table, layout)
-        time, layout = _times(table, time_column, layout)
-        assert layout.value is not None
-        values = table.numbers(layout.value)
-        ids = None if layout.name and not file.options.id_column else rows.id_column(table, file.options.id_column)
-        band = table.find(*BAND_KEYS) if layout.band is None else layout.band
-        for (name, band_name), group in rows.groups(table, ids, band):
-            rejects = {reason: mask[group] for reason, mask in layout.rejects.items()}
-            try:
-                curve, notes = _curve(
-                    file, table, replace(layout, time=time_column, rejects=rejects), time[group], values[group]
-                )
-            except OpenQuestion:
-                raise
-            except ReadError as error:
-                failures.append((" ".join(filter(None, [name, band_name or layout.part])), str(error)))
-                continue
-            catalogue = {**layout.catalogue, **({"band": band_name} if band_name else {})}
-            format, part = layout.format or table.format, band_name or layout.part
-            items.append(file.item(curve, format, notes + table.notes, name or layout.name, part, catalogue))
+    """One item per object and band. Those with too few points are named in the first one's notes."""
+    items: list[Item] = []
+    failures: list[tuple[str, str]] = []
+    for layout in _completed(file, table, layouts):
+        items += _read_layout(file, table, layout, failures)
     if not items:
-        raise ReadError(failures[0][1])
-    left_out = tuple(f"left out {name or 'the rows without a name'}: {cause}" for name, cause in failures)
-    return [replace(item, reading=item.reading + left_out) for item in items[:1]] + items[1:]
+        raise ReadError(failures[0][1] if failures else "it holds no rows of data")
+    left_out = [f"left out {name or 'the rows without a name'}: {cause}" for name, cause in failures[:20]]
+    if len(failures) > 20:
+        left_out.append(f"left out {len(failures) - 20:,} more")
+    return [replace(items[0], reading=(*items[0].reading, *left_out)), *items[1:]]
 
 
-def _find_time(file: InputFile, table: Table, layout: Layout) -> int:
-    for column in (table.chosen(file.options.time_column), layout.time, table.find(*TIME_KEYS)):
-        if column is not None:
-            if column == layout.value:
-                raise table.ask("the time, and which the brightness", "--time-column and --value-column")
-            return column
-    timelike = [n for n, key in enumerate(table.keys) if re.search(r"time|jd|date|secs?(_|$)|days?$|hours?$", key)]
-    timelike = [n for n in timelike if not re.search("exp|corr|err", table.keys[n])]
-    if timelike or (len(table.columns) <= 3 and layout.value != 0):
-        return timelike[0] if timelike else 0
-    if not table.names and _is_julian_date(table):
-        return 0
-    raise table.ask("the time", "--time-column")
+def _completed(file: InputFile, table: Table, layouts: list[Layout]) -> list[Layout]:
+    """The layouts with all their columns: the user's choice, else the product's, else what can be told."""
+    options = file.options
+    time, value = table.chosen(options.time_column), table.chosen(options.value_column)
+    if value is not None:
+        own = replace(layouts[0], value=value, value_kind="", error=None, rows=None, notes=())
+        layouts = [layout for layout in layouts if layout.value == value] or [own]
+    if options.value_kind and layouts[0].rows is not None:  # the answer settles what the product left to each row
+        stated = next((layout for layout in layouts if layout.value_kind == options.value_kind), layouts[0])
+        layouts = [replace(stated, rows=None, notes=())]
+    completed = []
+    for layout in layouts:
+        if time not in (None, layout.time):
+            layout = replace(layout, time=time, time_unit="", zero_jd=None)
+        if layout.time is None:
+            column, guessed = find_time(table)
+            guesses = [f"the time is {table.title(column)}{ASSUMED}"] if guessed and len(table.columns) > 2 else []
+            layout = replace(layout, time=column, notes=(*layout.notes, *guesses))
+        if options.id_column or (layout.ids is None and not layout.name):
+            layout = replace(layout, ids=rows.id_column(table, options.id_column))
+        if layout.band is None and not layout.band_name:
+            layout = replace(layout, band=table.find(*rows.BAND_KEYS))
+        completed += [layout] if layout.value is not None else _with_values(table, layout)
+    if any(layout.time == layout.value for layout in completed):
+        raise table.ask("the time, and which the brightness", "--time-column and --value-column")
+    return completed
 
 
-def _is_julian_date(table: Table) -> bool:
-    return bool(np.mean((table.numbers(0) > 2.4e6) & (table.numbers(0) < 2.5e6)) > 0.9)
+def _with_values(table: Table, layout: Layout) -> list[Layout]:
+    assert layout.time is not None
+    columns, guessed = find_values(table, layout.time, {layout.ids, layout.band})
+    if guessed:
+        layout = replace(layout, notes=(*layout.notes, f"the brightness is {table.title(columns[0])}{ASSUMED}"))
+    if len(columns) == 1:
+        return [replace(layout, value=columns[0])]
+    return [replace(layout, value=n, band_name=band_of(table, n)) for n in columns]
 
 
-def _find_values(file: InputFile, table: Table, layout: Layout) -> list[Layout]:
-    exact = [table.keys.index(key) for key in VALUE_KEYS if key in table.keys]
-    if exact:
-        return [replace(layout, value=next((n for n in exact if np.isfinite(table.numbers(n)).any()), exact[0]))]
-    named = [n for n, key in enumerate(table.keys) if units.named_value_kind(table, n) and not _NOT_A_VALUE.search(key)]
-    if len(named) == 1:
-        return [replace(layout, value=named[0])]
-    bands = {n: match[1] or match[2] for n in named if (match := _WIDE_BAND.fullmatch(table.keys[n]))}
-    if named and len(set(bands.values())) == len(named):
-        return [replace(layout, value=n, part=band, catalogue={"band": band}) for n, band in bands.items()]
-    if len(table.columns) == 1:
-        raise ReadError("it has only one column; a light curve needs a time and a brightness")
-    if len(table.columns) == 2:
-        return [replace(layout, value=0 if (table.chosen(file.options.time_column) or table.find(*TIME_KEYS)) else 1)]
-    # Time, value, error; but a first column that counts rows is no time.
-    counts_rows = np.array_equal(np.diff(table.numbers(0)), np.ones(len(table) - 1))
-    if not table.names and not counts_rows and (len(table.columns) == 3 or _is_julian_date(table)):
-        return [replace(layout, value=1)]
-    raise table.ask("the brightness", "--value-column")
-
-
-def _times(table: Table, column: int, layout: Layout) -> tuple[Array, Layout]:
-    if column != layout.time and layout.time is not None:
-        layout = replace(layout, time_unit="", zero_jd=None)
-    sample = str(table.columns[column][len(table) // 2]).strip()
-    if is_number(sample) or not re.match(r"\d{4}-\d\d-\d\d", sample):
-        return table.numbers(column), layout
-    try:
-        with warnings.catch_warnings(action="ignore"):  # numpy warns that it applies time zones
-            dates = np.array(list(table.texts(column)), "datetime64[us]")
-    except ValueError as error:
-        raise ReadError(f"{table.title(column)} holds a date that is not ISO 8601 ({error})") from error
-    return (dates - np.datetime64(0, "us")) / np.timedelta64(1, "s"), replace(
-        layout, time_unit="s", zero_jd=UNIX_ZERO_JD
-    )
-
-
-def _curve(file: InputFile, table: Table, layout: Layout, time: Array, values: Array) -> tuple[LightCurve, list[str]]:
+def _read_layout(file: InputFile, table: Table, layout: Layout, failures: list[tuple[str, str]]) -> list[Item]:
     assert layout.time is not None
     assert layout.value is not None
-    named_kind = layout.value_kind or units.named_value_kind(table, layout.value)
-    rejects = {
-        **layout.rejects,
-        "with a placeholder such as 99.99": _placeholders(values, file.options.value_kind or named_kind),
-    }
-    kept, notes = rows.usable_rows(time, values, rejects)
-    time, values = rows.merge_repeats(time[kept], values[kept], notes)
+    time, form = read_times(table, layout.time)
+    error = find_error(table, layout.time, layout.value) if layout.error is None else layout.error
+    values, errors = table.numbers(layout.value), None if error is None else table.numbers(error)
+    named_kind = layout.value_kind or named_value_kind(table, layout.value)
+
+    found = {}
+    for (name, band), group in rows.groups(table, layout.ids, layout.band, among=layout.rows):
+        rejects = {reason: mask[group] for reason, mask in layout.rejects.items()}
+        rejects["with a placeholder such as 99.99"] = placeholders(values[group], file.options.value_kind or named_kind)
+        try:
+            kept, notes = rows.usable_rows(time[group], values[group], rejects)
+            points = _points(table, layout.time, group[kept], time, values, errors, notes)
+            found[name, band or layout.band_name] = points, group
+        except ReadError as failure:
+            failures.append((" ".join(filter(None, [name, band or layout.band_name or layout.part])), str(failure)))
+    if not found:
+        return []
+
+    # A column has one unit, which its longest light curve shows best.
+    longest = max((points for points, _ in found.values()), key=lambda points: len(points.time))
+    if form != "number":
+        layout = replace(layout, time_unit="s", zero_jd=time_units.UNIX_ZERO_JD if form == "date" else None)
+    layout = _with_units(file, table, layout, longest, named_kind, dated=form != "number")
+    position, positions = header_position(table), row_positions(table)
+    items = []
+    for (name, band), (points, group) in found.items():
+        curve, notes = _curve(table, layout, points, band)
+        catalogue = {**(position or positions(group)), **layout.catalogue, **({"band": band} if band else {})}
+        format, reading = layout.format or table.format, [*layout.notes, *notes, *table.notes]
+        items.append(file.item(curve, format, reading, name or layout.name, band or layout.part, catalogue))
+    return items
+
+
+def _points(
+    table: Table, column: int, kept: Array, time: Array, values: Array, errors: Array | None, notes: list[str]
+) -> _Points:
+    time, values = time[kept], values[kept]
+    precision = coarse_precision(table, column, time)
+    try:
+        starts = rows.first_at_each_time(time, values, notes)
+    except ReadError:
+        if not precision:
+            raise
+        raise ReadError(
+            f"the times in {table.title(column)} are rounded to steps of {precision:.3g}, so that many rows share a "
+            "time; save them in double precision, with all their digits"
+        ) from None
+    counts = np.diff(np.r_[starts, len(time)])
+    values = np.add.reduceat(values, starts) / counts
     if np.ptp(values) == 0:
         raise ReadError(f"the brightness is constant: every value is {values[0]:g}")
+    if errors is not None:
+        errors = np.where((errors[kept] > 0) & ~placeholders(errors[kept], ""), errors[kept], np.nan)
+        errors = np.sqrt(np.add.reduceat(errors**2, starts)) / counts if np.isfinite(errors).any() else None
+    return _Points(time[starts], values, errors, precision, notes)
 
-    stated_unit = file.options.time_unit or layout.time_unit or units.named_time_unit(table, layout.time)
-    unit = stated_unit or units.infer_time_unit(time)
-    kind = file.options.value_kind or units.infer_value_kind(values, named_kind)
-    time_s = (time - time[0]) * TIME_UNITS_S[unit]
-    first_day = float(time[0]) * TIME_UNITS_S[unit] / DAY_S
-    zero_jd = units.time_zero_jd(table, layout.time, first_day) if layout.zero_jd is None else layout.zero_jd
+
+def _with_units(file: InputFile, table: Table, layout: Layout, points: _Points, named_kind: str, dated: bool) -> Layout:
+    assert layout.time is not None
+    assert layout.value is not None
+    unit = layout.time_unit if dated else file.options.time_unit or layout.time_unit
+    if not unit and (unit := time_units.named_time_unit(table, layout.time) or _header_time_unit(table)):
+        time_units.check_named_unit(points.time, unit)
+    time_note = f"time: {table.title(layout.time)}, in "
+    if unit:
+        time_note += unit
+    else:
+        unit = time_units.infer_time_unit(points.time, _exposure_s(table))
+        time_note += unit + ASSUMED
+
+    physical = _PHYSICAL_UNIT.search(" ".join([table.unit(layout.value), *table.words(layout.value)])) is not None
+    kind = file.options.value_kind or layout.value_kind or infer_value_kind(points.values, named_kind, physical)
+    value_note = f"brightness: {table.title(layout.value)}, as {kind}"
+    if kind not in (file.options.value_kind, named_kind):
+        value_note += ASSUMED
+    return replace(layout, time_unit=unit, value_kind=kind, notes=(time_note, value_note, *layout.notes))
+
+
+def _header_time_unit(table: Table) -> str:
+    unit = str(table.meta.get("TIMEUNIT", "")).strip()
+    return unit if unit in TIME_UNITS_S else ""
+
+
+def _exposure_s(table: Table) -> float | None:
+    column = table.find("exptime", "exp_time", "exposure", "exposure_s", "exptime_s", "texp", "t_exp")
+    if column is None or table.unit(column) not in ("", "s", "sec"):
+        return None
+    seconds = table.numbers(column)
+    # Exposures under a second are more likely given in the unit of the time.
+    return float(np.median(seconds[seconds >= 1])) if np.mean(seconds >= 1) > 0.5 else None
+
+
+def _curve(table: Table, layout: Layout, points: _Points, band: str) -> tuple[LightCurve, list[str]]:
+    assert layout.time is not None
+    assert layout.value is not None
+    unit_s, notes = TIME_UNITS_S[layout.time_unit], []
+    time_s = (points.time - points.time[0]) * unit_s
+    first_day = float(points.time[0]) * unit_s / DAY_S
+    zero_jd = time_units.time_zero_jd(table, layout.time, first_day) if layout.zero_jd is None else layout.zero_jd
     instrument = layout.instrument or instrument_by_cadence(float(np.median(np.diff(time_s))))
+    if instrument != layout.instrument:
+        notes.append(f"Kepler short cadence, by its 58.85 s step{ASSUMED}")
+    kind = "difference" if layout.value_kind == "flux" and has_no_scale(points.values) else layout.value_kind
+    if kind == "difference":
+        notes.append("no reference flux, so no amplitudes in ppt")
+    if points.precision:
+        notes.append(f"the times are rounded to {points.precision * unit_s:.3g} s, which is coarse for their cadence")
+    brightness = to_ppt(points.values, points.errors, kind)
     curve = LightCurve(
         time_s,
-        units.to_ppt(values, kind).astype(np.float32),
+        brightness.flux_ppt,
         find_visit_starts(time_s),
         instrument,
-        None if zero_jd is None else zero_jd + first_day,
+        start_jd=None if zero_jd is None else zero_jd + first_day,
+        start_d=first_day,
+        error_ppt=brightness.error_ppt,
+        band=band or band_of(table, layout.value),
+        median_mag=brightness.median_mag,
+        difference_unit=(table.unit(layout.value) or "flux units") if kind == "difference" else "",
+        time_precision_s=points.precision * unit_s,
     )
-    return curve, [
-        f"time: {table.title(layout.time)}, in {unit}" + " (assumed)" * (not stated_unit),
-        f"brightness: {table.title(layout.value)}, as {kind}"
-        + " (assumed)" * (kind not in (file.options.value_kind, named_kind)),
-        *["Kepler short cadence, by its 58.85 s step"] * (instrument != layout.instrument),
-        *notes,
-    ]
-
-
-def _placeholders(values: Array, kind: str) -> Array:
-    """Round stand-in values far from the real ones; no magnitude is above 90."""
-    suspects = np.isin(np.abs(values), _PLACEHOLDERS)
-    real = values[np.isfinite(values) & ~suspects]
-    if suspects.any() and len(real) > 2:
-        suspects &= np.abs(values - np.median(real)) > 10 * (robust_sigma(real) or float(real.std()))
-    else:
-        suspects[:] = False
-    placeholders: Array = suspects | (np.abs(values) > 90) if kind == "mag" else suspects
-    return placeholders
+    return curve, notes + points.notes

@@ -8,6 +8,7 @@ from vclass.resonance.argument import parse_argument
 
 YEAR_S = 365.25 * DAY_S
 TIME_UNITS_S = {
+    "ms": 1e-3,
     "s": 1.0,
     "ks": 1e3,
     "min": 60.0,
@@ -19,7 +20,7 @@ TIME_UNITS_S = {
 }
 # Parts per thousand in one unit of each kind of value that is already relative.
 RELATIVE_PPT = {"relative": 1000.0, "percent": 10.0, "ppt": 1.0, "ppm": 1e-3}
-VALUE_KINDS = ("flux", "mag", "mmag", *RELATIVE_PPT)
+VALUE_KINDS = ("flux", "mag", "mmag", *RELATIVE_PPT, "difference")
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,10 @@ class ReadOptions(Parameters):
     time_unit: str = parameter("", "Time unit", choices=("", *TIME_UNITS_S), help="The unit of the time column")
     value_column: str = parameter("", "Value column", help="The brightness or angle: its name, or its number from 1")
     value_kind: str = parameter(
-        "", "Values are", choices=("", *VALUE_KINDS), help="What the brightness is; 'relative' is a fraction about 0"
+        "",
+        "Values are",
+        choices=("", *VALUE_KINDS),
+        help="What the brightness is; 'relative' is a fraction about 0, and 'difference' a flux less an unknown one",
     )
     id_column: str = parameter("", "Id column", help="The column that tells the objects of one table apart")
     angle_unit: str = parameter("", "Angle unit", choices=("", "deg", "rad"), help="The unit of angles in tables")

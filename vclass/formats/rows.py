@@ -10,7 +10,11 @@ from vclass.formats.table import Table
 from vclass.items import Array
 
 ID_KEYS = ("object", "object_id", "objid", "obj_id", "star", "star_id", "target", "target_id", "name", "source_id")
-MORE_ID_KEYS = ("oid", "tic", "tic_id", "ticid", "kic", "epic", "asteroid", "body", "particle", "id")
+MORE_ID_KEYS = (
+    *("oid", "objectid", "diaobjectid", "asas_sn_id", "tic", "tic_id", "ticid", "kic", "epic"),
+    *("asteroid", "body", "particle", "star_name", "id"),
+)
+BAND_KEYS = ("band", "filter", "filtercode", "passband", "phot_filter", "flt", "filt", "bandpass")
 
 
 def id_column(table: Table, answer: str) -> int | None:
@@ -24,14 +28,16 @@ def id_column(table: Table, answer: str) -> int | None:
     return None
 
 
-def groups(table: Table, *columns: int | None) -> Iterator[tuple[tuple[str, ...], Array]]:
-    """Each combination of these columns' texts with its row numbers, in order of appearance."""
+def groups(table: Table, *columns: int | None, among: Array | None = None) -> Iterator[tuple[tuple[str, ...], Array]]:
+    """Each combination of these columns' texts with its row numbers, in order of appearance. `among` is a mask."""
+    wanted = np.arange(len(table)) if among is None else np.flatnonzero(among)
     if all(column is None for column in columns):
-        yield ("",) * len(columns), np.arange(len(table))
+        if len(wanted):
+            yield ("",) * len(columns), wanted
         return
     rows: dict[tuple[str, ...], list[int]] = {}
-    texts = [[""] * len(table) if column is None else table.texts(column) for column in columns]
-    for row, key in enumerate(zip(*texts, strict=True)):
+    texts = [[""] * len(wanted) if column is None else table.texts(column)[wanted] for column in columns]
+    for row, key in zip(wanted.tolist(), zip(*texts, strict=True), strict=True):
         rows.setdefault(key, []).append(row)
     yield from ((key, np.array(numbers)) for key, numbers in rows.items())
 
@@ -43,7 +49,7 @@ def usable_rows(time: Array, values: Array, rejects: Mapping[str, Array]) -> tup
     kept = np.isfinite(time) & np.isfinite(values)
     if not kept.any():
         raise ReadError(f"every {'value' if np.isfinite(time).any() else 'time'} is NaN, blank or not a number")
-    notes = [f"dropped {np.sum(~kept):,} rows with a blank, a limit or no number"] * (not kept.all())
+    notes = [] if kept.all() else [f"dropped {np.sum(~kept):,} rows with a blank, a limit or no number"]
     for reason, rejected in rejects.items():
         if count := int(np.sum(kept & rejected)):
             notes.append(f"dropped {count:,} rows {reason}")
@@ -54,16 +60,14 @@ def usable_rows(time: Array, values: Array, rejects: Mapping[str, Array]) -> tup
     return rows[np.argsort(time[rows], kind="stable")], notes
 
 
-def merge_repeats(time: Array, values: Array, notes: list[str]) -> tuple[Array, Array]:
-    """Average the values that share a time. `time` is sorted."""
+def first_at_each_time(time: Array, values: Array, notes: list[str]) -> Array:
+    """The index of the first of the rows that share each time. `time` is sorted."""
     first = np.r_[True, np.diff(time) > 0]
-    if first.all():
-        return time, values
-    if np.sum(~first[1:] & (np.diff(values) != 0)) > 0.3 * len(time) or first.sum() < FEWEST_POINTS:
-        raise ReadError(
-            "many rows share a time but not a value: the times are rounded too far (see --time-column), "
-            "or the table holds several objects (see --id-column)"
-        )
-    notes.append(f"merged {np.sum(~first):,} rows that repeat a time")
-    starts = np.flatnonzero(first)
-    return time[first], np.add.reduceat(values, starts) / np.diff(np.r_[starts, len(time)])
+    if not first.all():
+        if np.sum(~first[1:] & (np.diff(values) != 0)) > 0.3 * len(time) or first.sum() < FEWEST_POINTS:
+            raise ReadError(
+                "many rows share a time but not a value: the times are rounded too far (see --time-column), "
+                "or the table holds several objects (see --id-column)"
+            )
+        notes.append(f"merged {np.sum(~first):,} rows that repeat a time")
+    return np.flatnonzero(first)

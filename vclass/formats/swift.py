@@ -3,7 +3,7 @@
 import numpy as np
 
 from vclass.errors import ReadError
-from vclass.formats.input_file import InputFile
+from vclass.formats.input_file import InputFile, decode
 from vclass.formats.label_table import read_label_rows
 from vclass.formats.orbits import Orbit, argument_item, wanted_argument
 from vclass.items import Array, Cell, Item
@@ -13,12 +13,26 @@ _HEADER = np.dtype([("size", "<i4"), ("time_d", "<f4"), ("massive", "<i2"), ("pa
 _ROW = np.dtype(
     [("size", "<i4"), ("id", "<i2"), *[(n, "<f4") for n in ("a", "e", "i", "Omega", "omega", "M")], ("end", "<i4")]
 )
+_SINGLE_PRECISION = ("little", _HEADER.itemsize - 8, _ROW.itemsize - 8)
+# The counts and ids take 2 or 4 bytes, and some versions add the mass, or the mass and the radius.
+_OTHER_RECORDS = {
+    **{("little", header, row): "in double precision" for header in (12, 16) for row in (50, 52, 58, 60, 66, 68)},
+    **{("big", header, row): "in big-endian byte order" for header in (8, 12, 16) for row in (26, 28, 50, 52)},
+}
 PLANET_AXES_AU = dict(zip(PLANETS, (0.387, 0.723, 1.0, 1.524, 5.2, 9.55, 19.2, 30.1), strict=True))
 
 
 def recognises(file: InputFile) -> bool:
-    marks = np.frombuffer(file.content[:20].ljust(20, b"\xff"), "<i4")
-    return bool(marks[0] == marks[3] == _HEADER.itemsize - 8 and marks[4] == _ROW.itemsize - 8)
+    return _record_sizes(file.content) in (_SINGLE_PRECISION, *_OTHER_RECORDS)
+
+
+def _record_sizes(content: bytes) -> tuple[str, int, int]:
+    """The byte order, and the sizes of the first two Fortran records."""
+    for order in ("little", "big"):
+        size = int.from_bytes(content[:4], order)
+        if size < 100 and content[4 + size : 8 + size] == content[:4]:
+            return order, size, int.from_bytes(content[8 + size : 12 + size], order)
+    return "", 0, 0
 
 
 def is_companion(name: str, siblings: frozenset[str]) -> bool:
@@ -26,6 +40,9 @@ def is_companion(name: str, siblings: frozenset[str]) -> bool:
 
 
 def read(file: InputFile) -> list[Item]:
+    if (sizes := _record_sizes(file.content)) in _OTHER_RECORDS:
+        other = _OTHER_RECORDS[sizes]
+        raise ReadError(f"it is SWIFT output {other}, which vclass does not read; write its elements as a table")
     wanted_argument(file)
     time_yr, records, notes = _frames(file.content)
     order = np.argsort(records["id"], kind="stable")
@@ -77,7 +94,7 @@ def _names(file: InputFile, count: int, notes: list[str]) -> tuple[list[str], di
     if not listing.exists():
         notes.append("no ast_list beside it: bodies are named by folder and number")
         return [f"{file.path.absolute().parent.name}-{n + 1}" for n in range(count)], {}
-    lines = file.sibling(listing).content.decode("utf-8-sig", "replace").splitlines()
+    lines = decode(file.sibling(listing).content).splitlines()
     names = [line.split()[0] for line in lines if line.strip()]
     if len(names) < count:
         raise ReadError(f"ast_list names {len(names)} bodies, but the run has {count}")

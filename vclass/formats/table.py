@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -43,7 +44,7 @@ class Table:
     format: str = "text"
     preamble: list[str] = field(default_factory=list)
     """The lines above the data."""
-    meta: dict[str, object] = field(default_factory=dict)
+    meta: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
@@ -52,6 +53,22 @@ class Table:
     @cached_property
     def keys(self) -> list[str]:
         return [plain_name(name) for name in self.names]
+
+    def add(self, name: str, cells: Sequence[str] | Array, unit: str = "") -> int:
+        """Append a column, and give its number."""
+        self.names.append(name)
+        self.columns.append(cells)
+        self.units.append(unit)
+        vars(self).pop("keys", None)
+        return len(self.columns) - 1
+
+    def with_columns(self, kept: Sequence[int]) -> "Table":
+        return replace(
+            self,
+            names=[self.names[n] for n in kept if self.names],
+            columns=[self.columns[n] for n in kept],
+            units=[self.units[n] for n in kept],
+        )
 
     def title(self, column: int) -> str:
         return f"'{self.names[column]}'" if self.names and self.names[column] else f"column {column + 1}"
@@ -87,8 +104,9 @@ class Table:
         return OpenQuestion(f"Which column holds {what}? It has {self.listing()}. Answer with {option}.")
 
     def listing(self) -> str:
-        names = ", ".join(self.names[:20]) + ", …" * (len(self.names) > 20)
-        return names or f"{len(self.columns)} columns without names"
+        if not self.names:
+            return f"{len(self.columns)} columns without names"
+        return ", ".join(self.names if len(self.names) <= 20 else [*self.names[:20], "…"])
 
     def texts(self, column: int) -> Array:
         cells = self.columns[column]
@@ -96,11 +114,15 @@ class Table:
             [str(cell).strip() for cell in (cells.tolist() if isinstance(cells, np.ndarray) else cells)], object
         )
 
+    def booleans(self, column: int | str) -> Array:
+        index = self.keys.index(column) if isinstance(column, str) else column
+        return np.isin(np.char.lower(self.texts(index).astype(str)), ("true", "t", "1", "1.0", "yes", "y"))
+
     def numbers(self, column: int | str) -> Array:
         """NaN where a cell is blank, a word, or a limit such as `<12.8`."""
         index = self.keys.index(column) if isinstance(column, str) else column
         if isinstance(self.columns[index], np.ndarray) or not self._has_decimal_commas:
-            with suppress(ValueError):
+            with suppress(ValueError, TypeError):
                 return np.array(self.columns[index], float)
         cells = [_ordinary(cell).translate(_PLAIN) if is_number(cell) else "nan" for cell in self.texts(index)]
         mark = self._decimal_mark(index, cells)

@@ -1,7 +1,6 @@
 """Tables in plain text, as people save them."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -9,6 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from vclass.errors import ReadError
+from vclass.formats.input_file import text_lines
 from vclass.formats.table import Table, is_number
 
 COMMENT_MARKS = ("#", "%", "!", "//")
@@ -24,9 +24,7 @@ def is_measurement(cell: str) -> bool:
 
 def parse_text(content: bytes) -> Table:
     """Find the delimiter, the header and the first row of data in a table of measurements."""
-    if b"\0" in content[:4096]:
-        raise ReadError("it is neither a known format nor UTF-8 text; if it is a table, save it as UTF-8")
-    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace").read().split("\n")
+    lines = text_lines(content)
     try:
         delimiter = _find_delimiter(lines)
         return _all_numbers(lines, delimiter) or _assemble(lines, delimiter)

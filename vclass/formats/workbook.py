@@ -1,5 +1,6 @@
 """The sheets of an Excel workbook, as rows of text."""
 
+import csv
 import io
 import re
 import warnings
@@ -35,6 +36,13 @@ def read_sheets(content: bytes) -> dict[str, list[list[str]]]:
         raise ReadError(f"the workbook is truncated or damaged ({error})") from error
     visible = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
     return {sheet.title: _rows(sheet, formulas[sheet.title]) for sheet in visible}
+
+
+def first_sheet_as_text(content: bytes) -> bytes:
+    """As CSV, so that titles and headers are found as in any text table."""
+    text = io.StringIO()
+    csv.writer(text).writerows(next((rows for rows in read_sheets(content).values() if any(map(any, rows))), []))
+    return text.getvalue().encode()
 
 
 def _rows(sheet: Any, formulas: Any) -> list[list[str]]:

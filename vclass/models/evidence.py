@@ -31,7 +31,13 @@ def measure_evidence(data: Data, version: int = EVIDENCE_VERSION) -> Evidence:
         peak, slow = search.peak, search.slow_peak
         values = (peak.frequency_uhz, peak.amplitude_ppt, peak.snr, peak.fap) if peak else (None,) * 4
         values += (slow.frequency_uhz, slow.snr) if slow else (None, None)
-        return Evidence(dict(zip(CURVE_COLUMNS, values, strict=True)), search.flags)
+        measured, flags = dict(zip(CURVE_COLUMNS, values, strict=True)), list(search.flags)
+        if data.difference_unit:
+            measured["peak_ppt"] = None
+            flags.append("no_reference_flux")
+        if data.time_precision_s:
+            flags.append("coarse_times")
+        return Evidence(measured, tuple(flags))
     if isinstance(data, AngleSeries):
         found = measure_libration(data)
         values = (found.centre_deg, found.amplitude_deg, found.period_yr, found.fraction)

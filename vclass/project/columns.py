@@ -51,9 +51,11 @@ class Columns:
         if blind_for is None:
             columns += _prediction_columns(task, model.number if model else 0)
         columns += [Column(name, float, "evidence", name) for name in evidence_columns(task.kinds)]
+        assumed = Column("assumed", str, "item_data", "assumptions(reading)")
         if blind_for is None:
-            columns += [Column("rule", str, "evidence", "rule"), *_label_columns()]
+            columns += [Column("rule", str, "evidence", "rule"), assumed, *_label_columns()]
         else:
+            columns.append(assumed)
             columns += [Column(name, str, "opinions", name, "who = ?", (blind_for,)) for name in ("label", "note")]
         self.by_name = {column.name: column for column in columns}
         reserved = {column.name for column in (*columns, *_label_columns(), *_prediction_columns(task, 0))}

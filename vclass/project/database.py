@@ -13,7 +13,7 @@ import numpy as np
 
 from vclass.errors import VclassError
 from vclass.files import written_whole
-from vclass.items import Array
+from vclass.items import Array, assumptions_in
 from vclass.names import composed, folded
 from vclass.project import schema
 
@@ -116,6 +116,9 @@ class Database:
             )
             connection.create_function("composed", 1, lambda cell: composed(cell) if isinstance(cell, str) else cell)
             connection.create_function("folded", 1, lambda cell: folded(cell) if isinstance(cell, str) else cell)
+            connection.create_function(
+                "assumptions", 1, lambda notes: "; ".join(assumptions_in(json.loads(notes))) or None
+            )
             # Spilling a long transaction to the file early would lock readers out until it ends.
             connection.execute("PRAGMA cache_spill = OFF")
         return self._connections[thread]

@@ -65,9 +65,14 @@ class ItemTable:
     def _rename_siblings(self, connection: sqlite3.Connection, objects: Iterable[str]) -> None:
         several = f"SELECT object FROM items WHERE object {AMONG} GROUP BY object HAVING count(*) > 1"
         siblings = self._db.rows(
-            f"SELECT item, object, part, source FROM items WHERE object IN ({several}) ORDER BY item", listed(objects)
+            f"SELECT item, object, part, source, key FROM items WHERE object IN ({several}) ORDER BY item",
+            listed(objects),
         )
-        names = name_items([sibling[1:] for sibling in siblings])
+        own = [
+            (name, "" if path.endswith(part) or f"/{part}/" in path else part, path, key)
+            for _, name, part, path, key in siblings
+        ]
+        names = name_items(own)
         connection.executemany(
             "UPDATE items SET id = ?, sort_key = ?, part = ? WHERE item = ?",
             [(id, natural_order(id), part, sibling[0]) for sibling, (id, part) in zip(siblings, names, strict=True)],

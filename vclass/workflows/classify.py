@@ -1,8 +1,9 @@
 """Files in, table out, with no project."""
 
 import warnings
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,8 @@ from vclass.progress import SILENT, Progress
 from vclass.tasks import Task, get_task
 from vclass.workflows.outputs import check_output, without_outputs
 from vclass.workflows.parallel import map_chunks
-from vclass.workflows.reading import Failure, Paths, file_chunks, file_size, list_files, read_files
+from vclass.workflows.reading import Failure, describe_assumptions, list_sources, read_sources
+from vclass.workflows.sources import Inputs, Source, source_chunks
 
 if TYPE_CHECKING:
     from astropy.table import Table
@@ -40,6 +42,12 @@ class Classification:
     def types(self) -> dict[str, type]:
         return table_types(self.task)
 
+    @property
+    def assumptions(self) -> list[str]:
+        """A line for each kind of assumption."""
+        made = (what for record in self.records for what in str(record["assumed"]).split("; ") if what)
+        return describe_assumptions(Counter(made))
+
 
 def table_types(task: Task) -> dict[str, type]:
     return {
@@ -47,7 +55,7 @@ def table_types(task: Task) -> dict[str, type]:
         **{f"p_{name}": float for name in task.class_names},
         **dict.fromkeys(("model", "flags"), str),
         **dict.fromkeys(evidence_columns(task.kinds), float),
-        "rule": str,
+        **dict.fromkeys(("rule", "assumed"), str),
     }
 
 
@@ -69,46 +77,48 @@ def classify_to_table(
 
 
 def classify_files(
-    paths: Paths,
+    inputs: Inputs,
     task: Task,
     model: Model,
     options: ReadOptions,
     progress: Progress = SILENT,
     scheduler: str | None = None,
 ) -> Classification:
-    files, failures = list_files(paths)
+    sources, failures = list_sources(inputs)
     if scheduler:  # its workers have other working folders
-        files = [str(Path(file).absolute()) for file in files]
+        sources = replace(sources, files=[str(Path(file).absolute()) for file in sources.files])
     records: Records = []
     done = 0
-    progress.update("Classifying", 0, len(files))
-    long = any(total > LONG_ABOVE_BYTES for total in accumulate(map(file_size, files)))
-    chunks = file_chunks(files, options)
+    progress.update("Classifying", 0, len(sources))
+    long = any(total > LONG_ABOVE_BYTES for total in accumulate(source.size for source in sources))
+    chunks = source_chunks(sources, options)
     for count, found, failed in map_chunks(_classify, (task, model, options), chunks, scheduler, long):
         records += found
         failures += failed
-        progress.update("Classifying", done := done + count, len(files))
-    names = name_items([(str(r["object"]), str(r["part"]), str(r["source"])) for r in records])
+        progress.update("Classifying", done := done + count, len(sources))
+    names = name_items([(str(r["object"]), str(r["part"]), str(r["source"]), str(r.pop("key"))) for r in records])
     for record, (id, part) in zip(records, names, strict=True):
         record |= {"id": id, "part": part}
     return Classification(task, records, failures)
 
 
-def _classify(shared: tuple[Task, Model, ReadOptions], files: Sequence[str]) -> tuple[int, Records, list[Failure]]:
+def _classify(shared: tuple[Task, Model, ReadOptions], sources: Sequence[Source]) -> tuple[int, Records, list[Failure]]:
     task, model, options = shared
-    items, failures = read_files(files, options, task.kinds)
+    items, failures = read_sources(sources, options, task.kinds)
     records: Records = []
     for item, judgement in zip(items, judge(model, task, [item.data for item in items]), strict=True):
         records.append(
-            {"object": item.object, "part": item.part, "source": item.source, **judgement.cells(task, model.name)}
+            {"key": item.key, "object": item.object, "part": item.part, "source": item.source}
+            | judgement.cells(task, model.name)
+            | {"assumed": "; ".join(item.assumed)}
         )
         if judgement.failure:
             failures.append(Failure(item.source, f"{item.object}: {judgement.failure}"))
-    return len(files), records, failures
+    return len(sources), records, failures
 
 
 def classify(
-    paths: Paths, task: str, model: StrPath | None = None, *, scheduler: str | None = None, **options: Any
+    paths: Inputs, task: str, model: StrPath | None = None, *, scheduler: str | None = None, **options: Any
 ) -> "Table":
     """One row per item. Files that cannot be read give a warning each, and are listed in `meta["failures"]`."""
     chosen = get_task(task)
@@ -118,6 +128,8 @@ def classify(
     table = to_astropy(result.types, result.records)
     if result.failures:
         table.meta["failures"] = [str(failure) for failure in result.failures]
+    if result.assumptions:
+        table.meta["assumed"] = result.assumptions
     for failure in result.failures:
         warnings.warn(str(failure), stacklevel=2)
     return table

@@ -1,20 +1,23 @@
 """Bringing files into a project. It can be stopped at any point, and goes on from there when run again."""
 
 import hashlib
+import json
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from vclass.formats.image import angle_axis
 from vclass.formats.options import ReadOptions
-from vclass.items import AngleImage
+from vclass.items import AngleImage, assumptions_in
 from vclass.progress import SILENT, Progress
 from vclass.project.item_table import Entry
 from vclass.project.payload import Link, pack
 from vclass.project.store import Store
 from vclass.workflows.parallel import map_chunks
-from vclass.workflows.reading import Failure, Paths, file_chunks, file_size, list_files, read_files
+from vclass.workflows.reading import Failure, describe_assumptions, list_sources, read_sources
+from vclass.workflows.sources import FileSource, Inputs, Source, source_chunks
 
 LINKED_ABOVE_BYTES = 1_000_000_000
 
@@ -28,40 +31,48 @@ class ImportReport:
     """Files that were imported before and have not changed."""
     linked: bool = False
     failures: list[Failure] = field(default_factory=list)
+    assumed: Counter[str] = field(default_factory=Counter)
+    """For each assumption, the number of items that it was made for."""
 
     def __str__(self) -> str:
-        parts = [f"Imported {self.added:,} item{'s' * (self.added != 1)}"]
-        parts += [f"{self.known:,} were in the project already"] * bool(self.known)
-        parts += [f"{self.skipped_files:,} unchanged files were imported before"] * bool(self.skipped_files)
-        parts += [f"{len(self.failures):,} could not be read"] * bool(self.failures)
-        link_note = " The data is linked, not copied in: keep the files, or pack the project."
-        return "; ".join(parts) + "." + link_note * self.linked
+        parts = [f"Imported {self.added:,} {'item' if self.added == 1 else 'items'}"]
+        if self.known:
+            parts.append(f"{self.known:,} were in the project already")
+        if self.skipped_files:
+            parts.append(f"{self.skipped_files:,} unchanged files were imported before")
+        if self.failures:
+            parts.append(f"{len(self.failures):,} could not be read")
+        summary = "; ".join(parts) + "."
+        if self.linked:
+            summary += " The data is linked, not copied in: keep the files, or pack the project."
+        return "\n".join([summary, *describe_assumptions(self.assumed)])
 
 
 def import_files(
     store: Store,
-    paths: Paths,
+    inputs: Inputs,
     options: ReadOptions = ReadOptions(),
     progress: Progress = SILENT,
     link: bool | None = None,
 ) -> ImportReport:
     """With `link` left open, an import of over 1 GB is linked and a smaller one copied in."""
     progress.update("Listing files", 0, 1)
-    files, failures = list_files(paths)
+    sources, failures = list_sources(inputs)
     if link is None:
-        link = sum(map(file_size, files)) > LINKED_ABOVE_BYTES
+        link = sum(FileSource(file).size for file in sources.files) > LINKED_ABOVE_BYTES
     report = ImportReport(linked=link and not options.join, failures=failures)
-    fresh = [
-        file
-        for file in files
-        if options.join or options.angle_range or not store.items.was_imported(_fingerprint(file, options))
-    ]
-    report.skipped_files = len(files) - len(fresh)
+
+    def is_fresh(source: Source) -> bool:
+        if options.join or options.angle_range or not store.items.was_imported(_fingerprint(source, options)):
+            return True
+        report.skipped_files += 1
+        return False
 
     done = 0
-    progress.update("Importing", 0, len(fresh))
+    progress.update("Importing", 0, len(sources))
     shared = (options, store.task.kinds, store.path.parent if report.linked else None)
-    for count, entries, fingerprints, failed in map_chunks(_read_entries, shared, file_chunks(fresh, options)):
+    chunks = source_chunks(filter(is_fresh, sources), options)
+    for count, entries, fingerprints, failed in map_chunks(_read_entries, shared, chunks):
         with store.database.writing():
             before = len(store.items)
             rows, added = store.items.add(entries)
@@ -71,7 +82,10 @@ def import_files(
         report.added += added
         report.known += len(entries) - added
         report.failures += failed
-        progress.update("Importing", done := done + count, len(fresh))
+        report.assumed.update(what for entry in entries for what in assumptions_in(json.loads(entry.reading)))
+        done += count
+        progress.update("Importing", done + report.skipped_files, len(sources))
+    progress.update("Importing", len(sources), len(sources))
     return report
 
 
@@ -90,28 +104,34 @@ def set_angle_range(store: Store, rows: Sequence[int], angle_range: str, progres
             store.models.forget(changed)
 
 
-def _fingerprint(file: str, options: ReadOptions) -> bytes:
+def _fingerprint(source: Source, options: ReadOptions) -> bytes:
+    """Empty for what has to be read every time."""
+    if not isinstance(source, FileSource):
+        return b""
     try:
-        status = os.stat(file)
+        status = os.stat(source.path)
     except OSError:
         return b""
-    described = (os.path.abspath(file), status.st_size, status.st_mtime_ns, status.st_ctime_ns, vars(options))
+    described = (os.path.abspath(source.path), status.st_size, status.st_mtime_ns, status.st_ctime_ns, vars(options))
     return hashlib.sha256(ascii(described).encode()).digest()[:16]
 
 
 def _read_entries(
-    shared: tuple[ReadOptions, tuple[str, ...], Path | None], files: Sequence[str]
+    shared: tuple[ReadOptions, tuple[str, ...], Path | None], sources: Sequence[Source]
 ) -> tuple[int, list[Entry], list[bytes], list[Failure]]:
     options, kinds, link_from = shared
     if options.join:
-        items, failures = read_files(files, options, kinds)
-        return len(files), [Entry.of(item) for item in items], [], failures
+        items, failures = read_sources(sources, options, kinds)
+        return len(sources), [Entry.of(item) for item in items], [], failures
     entries, fingerprints, failures = [], [], []
-    for file in files:
-        fingerprint = _fingerprint(file, options)
-        items, failed = read_files([file], options, kinds)
-        link = Link.to(Path(file), link_from, options) if items and link_from else None
+    for source in sources:
+        fingerprint = _fingerprint(source, options)
+        items, failed = read_sources([source], options, kinds)
+        link = None
+        if items and link_from and isinstance(source, FileSource):
+            link = Link.to(Path(source.path), link_from, options)
         entries += [Entry.of(item, link) for item in items]
-        fingerprints += [fingerprint] * bool(items)
+        if items and fingerprint:
+            fingerprints.append(fingerprint)
         failures += failed
-    return len(files), entries, fingerprints, failures
+    return len(sources), entries, fingerprints, failures

@@ -11,7 +11,6 @@ from vclass.formats.item_files import facts_in_file
 from vclass.formats.label_header import Vocabulary
 from vclass.formats.label_table import LabelRow, label_rows, read_tables
 from vclass.formats.options import ReadOptions
-from vclass.formats.registry import find_files
 from vclass.items import Cell
 from vclass.project.events import Event, in_force, state_of
 from vclass.project.label_log import Author, Change
@@ -19,7 +18,8 @@ from vclass.project.store import Store
 from vclass.tasks import Task
 from vclass.workflows.label_matching import Matcher
 from vclass.workflows.origins import HISTORY_COLUMNS, author_of, history_labels, label_in_folder
-from vclass.workflows.reading import read_files
+from vclass.workflows.reading import read_sources
+from vclass.workflows.sources import Sources
 
 Matches = list[tuple[LabelRow, list[int]]]
 
@@ -148,10 +148,10 @@ def _from_folders(store: Store, folder: Path, options: ReadOptions, plan: LabelP
     entries, keys = [], []
     for class_folder in folders:
         label = task.get_class(class_folder.name).name
-        for file in find_files(class_folder):
-            items, failures = read_files([file], options, task.kinds)
+        for source in Sources.of(class_folder).file_sources():
+            items, failures = read_sources([source], options, task.kinds)
             plan.remarks += [f"No label from {failure}" for failure in failures]
-            facts = facts_in_file(InputFile.open(Path(file)).content) if items else {}
+            facts = facts_in_file(InputFile.open(Path(source.path)).content) if items else {}
             for item in items:
                 entry = label_in_folder(item.id, label, facts)
                 entries.append(replace(entry, object=item.object, part=item.part, source=item.source))

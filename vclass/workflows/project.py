@@ -18,7 +18,7 @@ from vclass.workflows import export
 from vclass.workflows.importing import ImportReport, import_files
 from vclass.workflows.label_import import LabelPlan, plan_labels
 from vclass.workflows.predict import PredictReport, find_model, predict
-from vclass.workflows.reading import Paths
+from vclass.workflows.sources import Inputs
 
 if TYPE_CHECKING:
     from astropy.table import Table
@@ -66,7 +66,7 @@ class Project:
     def task(self) -> Task:
         return self.store.task
 
-    def add(self, paths: Paths, **options: Any) -> ImportReport:
+    def add(self, paths: Inputs, **options: Any) -> ImportReport:
         """Import files and folders. Those that cannot be read are in the report's `failures`."""
         return import_files(self.store, paths, ReadOptions().changed(options))
 

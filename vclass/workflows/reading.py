@@ -1,26 +1,17 @@
 """Reading many files: one that cannot be read is named with the cause, and the rest go on."""
 
-import os
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from vclass.errors import OpenQuestion, ReadError
-from vclass.files import StrPath
-from vclass.formats.input_file import MOST_POINTS, printable
+from vclass.formats.joining import join_curves
 from vclass.formats.options import ReadOptions
-from vclass.formats.registry import find_files, read_file
-from vclass.items import DAY_S, Item, LightCurve, name_items
-from vclass.photometry.visits import find_visit_starts
+from vclass.items import ASSUMED, Item, LightCurve, name_items
 from vclass.tasks import Task, get_task
-
-Paths = StrPath | Iterable[StrPath]
-CHUNK_BYTES = 4_000_000
-CHUNK_FILES = 200
+from vclass.workflows.sources import Inputs, Source, Sources
 
 
 @dataclass(frozen=True)
@@ -33,47 +24,27 @@ class Failure:
         return f"{self.source}: {self.cause}"
 
 
-def list_files(paths: Paths) -> tuple[list[str], list[Failure]]:
-    """As text, which for a million files takes a quarter of the memory."""
-    given = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    found = [find_files(path) for path in given]
-    failures = [
-        Failure(str(path), "the folder holds no files to read")
-        for path, files in zip(given, found, strict=True)
-        if not files
-    ]
-    return list(dict.fromkeys(file for files in found for file in files)), failures
+def list_sources(inputs: Inputs) -> tuple[Sources, list[Failure]]:
+    sources = Sources.of(inputs)
+    return sources, [Failure(folder, "the folder holds no files to read") for folder in sources.empty_folders]
 
 
-def file_size(path: str) -> int:
-    try:
-        return os.path.getsize(path)
-    except OSError:  # reading it will name the cause
-        return 0
+def list_files(inputs: Inputs) -> tuple[list[str], list[Failure]]:
+    sources, failures = list_sources(inputs)
+    return sources.files, failures
 
 
-def file_chunks(files: Iterable[str], options: ReadOptions) -> Iterator[list[str]]:
-    """Batches of about equal work. Files that are to be joined have to be read together."""
-    chunk, size = [], 0
-    for file in files:
-        chunk.append(file)
-        size += file_size(file)
-        if not options.join and (size >= CHUNK_BYTES or len(chunk) >= CHUNK_FILES):
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
-
-
-def read_files(files: Sequence[str], options: ReadOptions, kinds: tuple[str, ...]) -> tuple[list[Item], list[Failure]]:
+def read_sources(
+    sources: Iterable[Source], options: ReadOptions, kinds: tuple[str, ...]
+) -> tuple[list[Item], list[Failure]]:
     items, failures = [], []
-    for file in files:
+    for source in sources:
         try:
-            items += read_file(Path(file), options, kinds)
+            items += source.read(options, kinds)
         except ReadError as error:
-            failures.append(Failure(printable(file), str(error), isinstance(error, OpenQuestion)))
+            failures.append(Failure(str(source), str(error), isinstance(error, OpenQuestion)))
         except Exception as error:  # one strange file must not end a run over thousands
-            failures.append(Failure(printable(file), f"it could not be read ({type(error).__name__}: {error})"))
+            failures.append(Failure(str(source), f"it could not be read ({type(error).__name__}: {error})"))
     return (_joined(items, failures) if options.join else items), failures
 
 
@@ -86,49 +57,34 @@ def _joined(items: list[Item], failures: list[Failure]) -> list[Item]:
         try:
             joined.append(_join(list({item.key: item for item in group}.values())))
         except ReadError as error:
-            failures += [Failure(item.source, str(error)) for item in group]
+            failures += [Failure(item.source, f"the light curves of {item.object}: {error}") for item in group]
     return joined
 
 
 def _join(items: list[Item]) -> Item:
     if len(items) == 1:
         return items[0]
-    curves = [item.data for item in items if isinstance(item.data, LightCurve)]
-    if sum(len(curve.time_s) for curve in curves) > MOST_POINTS:
-        raise ReadError(f"joined, {items[0].object} would pass the limit of {MOST_POINTS:,} points")
-    dated = all(curve.start_jd is not None for curve in curves)
-    if dated:
-        curves.sort(key=lambda curve: curve.start_jd or 0)
-        offsets = np.array([((curve.start_jd or 0) - (curves[0].start_jd or 0)) * DAY_S for curve in curves])
-    else:  # visits are combined in power, so their distance in time does not matter
-        offsets = np.cumsum([0, *(3 * curve.time_s[-1] + DAY_S for curve in curves[:-1])])
-    time_s = np.concatenate([curve.time_s + offset for curve, offset in zip(curves, offsets, strict=True)])
-    if (np.diff(time_s) <= 0).any():
-        raise ReadError(f"the light curves of {items[0].object} overlap in time, so they cannot be joined")
-    firsts = np.cumsum([0, *(len(curve.time_s) for curve in curves[:-1])])
-    starts = np.concatenate(
-        [first + find_visit_starts(curve.time_s) for first, curve in zip(firsts, curves, strict=True)]
-    )
-    instruments = {curve.instrument for curve in curves}
-    flux = np.concatenate([curve.flux_ppt for curve in curves])
-    curve = LightCurve(
-        time_s, flux, starts, instruments.pop() if len(instruments) == 1 else "", curves[0].start_jd if dated else None
-    )
-    note = f"joined {', '.join(Path(item.source).name for item in items)}" + "; no dates, so the gaps are arbitrary" * (
-        not dated
-    )
-    return replace(
-        items[0], data=curve, part=str(items[0].catalogue.get("band") or ""), reading=(note, *items[0].reading)
-    )
+    curve = join_curves([item.data for item in items if isinstance(item.data, LightCurve)])
+    note = f"joined {', '.join(Path(item.source).name for item in items)}"
+    if curve.start_jd is None:
+        note += "; no dates, so the gaps are arbitrary"
+    assumed = (note for item in items[1:] for note in item.reading if note.endswith(ASSUMED))
+    reading = tuple(dict.fromkeys([note, *items[0].reading, *assumed]))
+    return replace(items[0], data=curve, part=str(items[0].catalogue.get("band") or ""), reading=reading, fixed_key="")
 
 
 def with_ids(items: Sequence[Item]) -> list[Item]:
-    names = name_items([(item.object, item.part, item.source) for item in items])
-    return [replace(item, id=id, part=part) for item, (id, part) in zip(items, names, strict=True)]
+    names = name_items([(item.object, item.part, item.source, item.key) for item in items])
+    return [replace(item, id=id, part=part, fixed_key=item.key) for item, (id, part) in zip(items, names, strict=True)]
 
 
-def read(path: Paths, task: str | None = None, **options: Any) -> list[Item]:
-    """The items in a file or folder. Raises `ReadError`, with each file and cause, if any cannot be read."""
+def describe_assumptions(counts: Counter[str]) -> list[str]:
+    """A line for each kind of assumption, with the number of items that it was made for."""
+    return [f"Assumed for {count:,} {'item' if count == 1 else 'items'}: {what}." for what, count in counts.items()]
+
+
+def read(path: Inputs, task: str | None = None, **options: Any) -> list[Item]:
+    """The items in a file, a folder or a table. Raises `ReadError`, with each file and cause, if any cannot be read."""
     found = inspect(path, get_task(task) if task else None, ReadOptions().changed(options))
     if found.failures:
         raise (OpenQuestion if found.failures[0].is_question else ReadError)("\n".join(map(str, found.failures)))
@@ -147,15 +103,16 @@ class Inspection:
             "errors": [str(failure) for failure in self.failures if not failure.is_question],
             "items": [
                 {"id": item.id, "object": item.object, "part": item.part, "kind": item.kind, **item.data.summary()}
-                | {"source": item.source, "reading": list(item.reading), "catalogue": dict(item.catalogue)}
+                | {"source": item.source, "reading": list(item.reading), "assumed": list(item.assumed)}
+                | {"catalogue": dict(item.catalogue)}
                 for item in self.items
             ],
         }
 
 
-def inspect(paths: Paths, task: Task | None, options: ReadOptions) -> Inspection:
-    files, empty = list_files(paths)
-    items, failures = read_files(files, options, task.kinds if task else ())
+def inspect(inputs: Inputs, task: Task | None, options: ReadOptions) -> Inspection:
+    sources, empty = list_sources(inputs)
+    items, failures = read_sources(sources, options, task.kinds if task else ())
     return Inspection(with_ids(items), empty + failures)
 
 
