@@ -2,16 +2,19 @@ import queue
 
 import pytest
 from astropy.table import Table
+from pyvo import samp
 
 from vclass import VclassError
 from vclass.items import AngleSeries, Item
 from vclass.workflows.archives import archive_links
-from vclass.workflows.samp import SampLink, samp
+from vclass.workflows.samp import SampLink
 
 
 @pytest.fixture
 def lockfile(tmp_path, monkeypatch):
+    """Clients look for a hub only through this file, so they can reach none but the test's own."""
     monkeypatch.setenv("SAMP_HUB", f"std-lockurl:file://{tmp_path / 'hub'}")
+    monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setattr(samp.conf, "use_internet", False)
     return tmp_path / "hub"
 

@@ -1,20 +1,18 @@
 """Talking to TOPCAT and Aladin through SAMP. Nothing listens until `SampLink` is made."""
 
 import tempfile
-import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 from xmlrpc.client import Error as RpcError
+
+from pyvo import samp
 
 from vclass.errors import VclassError
 from vclass.formats.writers import write_table
 from vclass.items import Array
 from vclass.project.columns import Columns
 from vclass.workflows.export import records, table_types
-
-with warnings.catch_warnings(action="ignore"):  # astropy 8 announces that SAMP will move to pyvo
-    from astropy import samp
 
 _OK = {"samp.status": "samp.ok", "samp.result": {}}
 
