@@ -20,7 +20,7 @@ def measure(path, launched, training):
     from PySide6.QtCore import QEventLoop, Qt, QTimer
     from PySide6.QtTest import QTest
 
-    from vclass.gui import app
+    from vclass.gui.shell import app
 
     application, window = app.start([path])
     workspace = window.workspace
@@ -73,7 +73,7 @@ def measure(path, launched, training):
         ("", None),
     ):
         start = time.perf_counter()
-        session.arrange(where, (sort, True))
+        session.filter_and_sort(where, (sort, True))
         stall = until(lambda wanted=(where, sort): (session.where, session.sort[0]) == wanted)
         drawn()
         print(

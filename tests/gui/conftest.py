@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from vclass.gui.main_window import MainWindow
-from vclass.gui.widgets import Dialog
+from vclass.gui.shell.main_window import MainWindow
+from vclass.gui.widgets.dialog import Dialog
 
 PATIENCE_MS = 180_000
 
@@ -95,7 +95,7 @@ class User:
 def user(qtbot, tmp_path, monkeypatch):
     """Fails a test that leaves an error on screen or a thread behind."""
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
-    monkeypatch.setattr("vclass.gui.main_window.confirmed", lambda *question: True)
+    monkeypatch.setattr("vclass.gui.shell.main_window.confirmed", lambda *question: True)
     gc.disable()  # as in the app, Qt objects are collected on the GUI thread only
     driver = User(qtbot)
     yield driver

@@ -18,10 +18,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextBrowser
 
 from vclass import Project
 from vclass.figures.thumbnails import thumbnail
-from vclass.gui.export_dialog import KINDS, ExportDialog
-from vclass.gui.import_dialog import ImportDialog
-from vclass.gui.tiles import SHAPE, tile_image
-from vclass.gui.widgets import TextTable
+from vclass.gui.dialogs.export_dialog import EXPORT_FORMATS, ExportDialog
+from vclass.gui.dialogs.import_dialog import ImportDialog
+from vclass.gui.widgets.text_table import TextTable
+from vclass.gui.widgets.tiles import SHAPE, tile_image
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -153,9 +153,9 @@ def test_a_note_that_cannot_be_written_is_kept_until_it_can(user, project, monke
     user.session.go_to(1)
     assert ("Not saved" in user.error(), user.bar.note.text()) == (True, "")
     user.session.go_to(0)
-    assert (user.bar.note.text(), "note not saved" in user.bar.verdict.text()) == ("look again", True)
+    assert (user.bar.note.text(), "note not saved" in user.bar.summary.text()) == ("look again", True)
     with monkeypatch.context() as patch:
-        patch.setattr("vclass.gui.main_window.confirmed", lambda _, question, yes: "look again" not in question)
+        patch.setattr("vclass.gui.shell.main_window.confirmed", lambda _, question, yes: "look again" not in question)
         assert not user.window.close_project()
     user.error()
     user.session.store.database.value("PRAGMA query_only = OFF")
@@ -204,7 +204,7 @@ def test_label_conflicts_are_shown_before_they_are_imported(user, project, tmp_p
     user.confirm(dialog)
     user.press("Home")
     assert labels_of(project) == {"star1": "pulsator"}
-    assert "Conflict: pulsator (ada) against nov (ada)" in user.bar.verdict.text()
+    assert "Conflict: pulsator (ada) against nov (ada)" in user.bar.summary.text()
 
 
 def test_markup_in_an_id_shows_as_typed(user, tmp_path):
@@ -218,7 +218,7 @@ def test_markup_in_an_id_shows_as_typed(user, tmp_path):
 def test_every_kind_of_export(user, project, tmp_path):
     project.import_labels(write_columns(tmp_path / "status", "", ["star0"], [2.4], [0.1], [0.1], [9.0], [0]))
     user.open(project.store.path)
-    for kind, (_, end) in KINDS.items():
+    for kind, (_, end) in EXPORT_FORMATS.items():
         user.menu("File", "Export")
         dialog = user.dialog(ExportDialog)
         user.choose(dialog.kind, kind)
@@ -257,7 +257,7 @@ def test_it_fits_a_small_screen_and_remembers_its_layout(user, project):
 def test_a_damaged_project_and_an_unexpected_error_show_a_dialog(user, tmp_path):
     import logging
 
-    from vclass.gui.errors import log_path, start_log
+    from vclass.gui.shell.errors import log_path, start_log
 
     (tmp_path / "bad.vclass").write_text("notes")
     user.window.open_paths([tmp_path / "bad.vclass"])

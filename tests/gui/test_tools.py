@@ -7,8 +7,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QInputDialog
 
 from vclass import Project
-from vclass.gui import dialogs
-from vclass.gui.widgets import TextTable
+from vclass.gui.dialogs.accept_dialog import AcceptDialog
+from vclass.gui.dialogs.card_dialog import CardDialog
+from vclass.gui.dialogs.classes_dialog import ClassesDialog
+from vclass.gui.photometry.injection import InjectDialog, RecoveryDialog
+from vclass.gui.widgets.text_table import TextTable
 from vclass.models.library import bundled_model
 from vclass.models.onnx_model import OnnxModel
 from vclass.training import supervisor
@@ -38,7 +41,7 @@ def test_confirming_a_candidate(user, tmp_path, monkeypatch):
     assert view.peaks.item(1, 6).text() == "2f1"
     user.choose(view.unit, "period")
     assert view.peaks.item(0, 1).text().startswith("333.3")
-    monkeypatch.setattr("vclass.gui.curve_view.ask_to_save", lambda *_: tmp_path / "f.csv")
+    monkeypatch.setattr("vclass.gui.photometry.curve_view.ask_to_save", lambda *_: tmp_path / "f.csv")
     user.click(view.export)
     view.window_box.click()
     user.choose(view.visit, "Visit 2")
@@ -59,10 +62,10 @@ def test_confirming_a_candidate(user, tmp_path, monkeypatch):
 def test_injection(user, project):
     user.open(project.store.path)
     user.menu("Item", "Inject")
-    dialog = user.dialog(dialogs.InjectDialog)
+    dialog = user.dialog(InjectDialog)
     user.type(dialog.form.fields["trials"][0], "20")
     user.confirm(dialog)
-    limits = user.dialog(dialogs.RecoveryDialog).limits
+    limits = user.dialog(RecoveryDialog).limits
     assert (limits.item(0, 0).text(), limits.item(0, 9).text()) == ("star0", "20")
 
 
@@ -106,7 +109,7 @@ def test_the_queue_follows_the_learner_but_the_item_on_screen_never_jumps(user, 
     synthetic_project(tmp_path / "p.vclass", "d-I", 60, False, modes=1).close()
     user.open(tmp_path / "p.vclass")
     user.menu("Edit", "Classes")
-    dialog = user.dialog(dialogs.ClassesDialog)
+    dialog = user.dialog(ClassesDialog)
     user.type(dialog.new, "slow")
     user.confirm(dialog)
     user.menu("Review", "Queue", "Least certain")
@@ -130,7 +133,7 @@ def test_accepting_in_bulk_then_a_blind_audit(user, tmp_path):
     with synthetic_project(tmp_path / "p.vclass", "d-I", 130, False) as project:
         user.open(project.store.path)
         user.menu("Review", "Accept in bulk")
-        dialog = user.dialog(dialogs.AcceptDialog)
+        dialog = user.dialog(AcceptDialog)
         dialog.above.setValue(0.5)
         user.until(dialog.confirm.isEnabled)
         user.qtbot.keyClick(dialog.above, Qt.Key.Key_Return)
@@ -159,7 +162,7 @@ def test_scores_stand_beside_the_rule_and_a_cell_opens_its_items(user, project, 
     user.tabs.setCurrentIndex(3)
     models = user.models
     models.add_file(foreign_model(tmp_path / "theirs.onnx"))
-    dialog = user.dialog(dialogs.CardDialog)
+    dialog = user.dialog(CardDialog)
     user.choose(dialog.encoder, "amplitudes")
     user.type(dialog.classes, "pulsator, nov")
     user.confirm(dialog)
@@ -174,7 +177,7 @@ def test_scores_stand_beside_the_rule_and_a_cell_opens_its_items(user, project, 
 
 
 def test_the_generate_panel_previews_and_refuses_beside_the_field(user, project, monkeypatch):
-    monkeypatch.setattr("vclass.gui.train_panel.can_train", lambda: False)
+    monkeypatch.setattr("vclass.gui.panels.train_panel.can_train", lambda: False)
     user.open(project.store.path)
     user.menu("Models", "Generate")
     panel = user.generate
@@ -189,7 +192,9 @@ def test_the_generate_panel_previews_and_refuses_beside_the_field(user, project,
     user.settle()
     assert panel.tiles[1].image != before
     questions = []
-    monkeypatch.setattr("vclass.gui.generate_panel.confirmed", lambda _, question, yes: questions.append(question))
+    monkeypatch.setattr(
+        "vclass.gui.panels.generate_panel.confirmed", lambda _, question, yes: questions.append(question)
+    )
     user.click(panel.start)
     assert ("1.1 GB" in questions[0], len(project)) == (True, 6)
     assert (".[train]" in user.train.problem.text(), user.train.start.isEnabled()) == (True, False)
@@ -241,7 +246,7 @@ def planned(monkeypatch):
         jobs.append(job)
         return OnnxModel(name, bundled_model("resonance").content)
 
-    monkeypatch.setattr("vclass.gui.train_panel.can_train", lambda: True)
+    monkeypatch.setattr("vclass.gui.panels.train_panel.can_train", lambda: True)
     monkeypatch.setattr("vclass.workflows.search.train", train)
     return jobs
 
@@ -256,7 +261,7 @@ def test_grid_search_and_compare_train_each_variant_and_list_the_results(user, t
     assert [(job.settings.epochs, job.settings.batch_size) for job in planned] == [(1, 8), (1, 16), (2, 8), (2, 16)]
     assert user.models.runs.rowCount() == 4
 
-    monkeypatch.setattr("vclass.gui.models_tab.confirmed", lambda *question: True)
+    monkeypatch.setattr("vclass.gui.panels.models_tab.confirmed", lambda *question: True)
     user.click(user.models.compare)
     user.settle()
     assert Counter(job.settings.arch for job in planned[4:]) == {"vgg": 4, "inception": 4, "resnet": 4}

@@ -14,7 +14,7 @@ def open_window(paths: list[Path], demo: str | None = None) -> int:
         raise VclassError(
             "There is no display to open the window on. 'vclass --help' lists the commands that need none."
         )
-    from vclass.gui.app import run
+    from vclass.gui.shell.app import run
 
     return run(paths, demo)
 

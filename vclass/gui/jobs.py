@@ -46,7 +46,7 @@ class Jobs(QObject):
     changed = Signal()
     failed = Signal(object)
     """With the exception."""
-    said = Signal(str)
+    message = Signal(str)
     _call = Signal(object)
 
     def __init__(self) -> None:
@@ -108,12 +108,12 @@ class Jobs(QObject):
             self.running.remove(job)
             self.changed.emit()
             if error is None:
-                (on_done or (lambda result: self.said.emit(str(result))))(result)
+                (on_done or (lambda result: self.message.emit(str(result))))(result)
                 return
             if on_error:
                 on_error(error)
             if isinstance(error, Cancelled):
-                self.said.emit(str(error))
+                self.message.emit(str(error))
             else:
                 self.failed.emit(error)
 
@@ -132,7 +132,7 @@ class Jobs(QObject):
             lane.shutdown(cancel_futures=True)
 
 
-class Latest:
+class LatestRequest:
     """Runs only the newest request, and drops the result of any older one."""
 
     def __init__(self, jobs: Jobs, on_error: Callable[[Exception], object] | None = None, lane: str = "quick") -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from vclass.formats.options import ReadOptions
 from vclass.gui.session import Session
-from vclass.gui.widgets import show_text
+from vclass.gui.widgets.dialog import show_text
 from vclass.progress import Progress
 from vclass.project.store import Store
 from vclass.workflows import links, trust
@@ -38,12 +38,12 @@ class ProjectJobs(QObject):
 
         def done(result: Any) -> None:
             self._session.reload()
-            (on_done or (lambda result: self._jobs.said.emit(str(result))))(result)
+            (on_done or (lambda result: self._jobs.message.emit(str(result))))(result)
 
         self._jobs.start(title, work, done, "data", lambda _: self._session.reload())
 
     def _tell(self, title: str, summary: object, problems: Sequence[object]) -> None:
-        self._jobs.said.emit(str(summary))
+        self._jobs.message.emit(str(summary))
         if problems:
             show_text(self._parent, title, str(summary), list(map(str, problems)))
 
@@ -62,7 +62,7 @@ class ProjectJobs(QObject):
     def import_labels(self, path: Path, options: ReadOptions = ReadOptions()) -> None:
         def apply(plan: LabelPlan) -> None:
             def applied(_: None) -> None:
-                self._jobs.said.emit(plan.report().split("\n")[0])
+                self._jobs.message.emit(plan.report().split("\n")[0])
                 self._session.labels_changed.emit()
 
             self.change("Importing labels", lambda _: plan.apply(self._store, self._session.project.labeller), applied)
@@ -93,7 +93,7 @@ class ProjectJobs(QObject):
             )
 
     def state_angle_axis(self, angle_range: str, for_all: bool) -> None:
-        rows = self._session.order.tolist() if for_all else self._session.chosen_rows
+        rows = self._session.order.tolist() if for_all else self._session.selected_rows
 
         def stated(_: None) -> None:
             self._session.data_changed.emit()
@@ -129,7 +129,7 @@ class ProjectJobs(QObject):
 
     def relink(self, folder: Path) -> None:
         def relinked(counts: tuple[int, int]) -> None:
-            self._jobs.said.emit("Found the files of {:,} items; {:,} are still missing.".format(*counts))
+            self._jobs.message.emit("Found the files of {:,} items; {:,} are still missing.".format(*counts))
             self._session.data_changed.emit()
 
         self.change("Looking for files", lambda progress: links.relink(self._store, folder, progress), relinked)

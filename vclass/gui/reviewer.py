@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from vclass.gui.jobs import Latest
+from vclass.gui.jobs import LatestRequest
 from vclass.gui.session import Session
 from vclass.items import Array
 from vclass.project.filters import matching
@@ -29,8 +29,8 @@ class Reviewer(QObject):
         self._queue: tuple[str, int, str] = ("", 0, "")
         self._blind_before_audit = False
         self._fitting, self._queueing = (
-            Latest(self._jobs, lambda error: self._jobs.said.emit(str(error))),
-            Latest(self._jobs),
+            LatestRequest(self._jobs, lambda error: self._jobs.message.emit(str(error))),
+            LatestRequest(self._jobs),
         )
         self._timer = QTimer(self, singleShot=True, interval=REFIT_AFTER_MS)
         self._timer.timeout.connect(self._refit)
@@ -67,7 +67,7 @@ class Reviewer(QObject):
 
     def _refit(self) -> None:
         if self.queue == "audit":
-            self._jobs.said.emit(str(trust.audit_result(self._store)))
+            self._jobs.message.emit(str(trust.audit_result(self._store)))
         basis, store, name = self.basis, self._store, self.queue
         if basis is None:
             self._load_unasked()
@@ -122,7 +122,7 @@ class Reviewer(QObject):
 
         def show(order: Array) -> None:
             if not len(order):
-                self._jobs.said.emit(f"{title}: there are no such items.")
+                self._jobs.message.emit(f"{title}: there are no such items.")
                 return
             was_blind = self._blind_before_audit if self.queue == "audit" else session.project.blind
             self._queue, self._blind_before_audit = (name, subject, title), was_blind
@@ -140,7 +140,7 @@ class Reviewer(QObject):
     def keep(self) -> None:
         def kept(name: str) -> None:
             self._session.reload()
-            self._jobs.said.emit(f"The predictions now come from {name}, which is kept with the project's models.")
+            self._jobs.message.emit(f"The predictions now come from {name}, which is kept with the project's models.")
 
         self.with_basis(
             lambda basis: self._jobs.start(

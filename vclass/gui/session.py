@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from vclass.errors import VclassError
-from vclass.gui.jobs import Jobs, Latest
+from vclass.gui.jobs import Jobs, LatestRequest
 from vclass.items import Array, Cell
 from vclass.project.label_log import Step
 from vclass.workflows.project import Project
@@ -47,7 +47,7 @@ class Session(QObject):
         self.unsaved_notes: dict[int, str] = {}
         """Notes whose writing failed. Each is tried again when its item is next left."""
         self._saving = False
-        self._ordering = Latest(self.jobs, lambda error: self.filter_failed.emit(str(error)))
+        self._ordering = LatestRequest(self.jobs, lambda error: self.filter_failed.emit(str(error)))
         self._version = self.store.database.foreign_changes()
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._notice_others)
@@ -65,7 +65,7 @@ class Session(QObject):
         return int(self.order[self.position]) if self.position < len(self.order) else None
 
     @property
-    def chosen_rows(self) -> list[int]:
+    def selected_rows(self) -> list[int]:
         """What a key acts on: the selection, or else the current item."""
         rows: list[int] = self.order[
             self.selection if len(self.selection) else slice(self.position, self.position + 1)
@@ -88,7 +88,7 @@ class Session(QObject):
 
     # Order and movement
 
-    def arrange(self, where: str, sort: tuple[str | None, bool]) -> None:
+    def filter_and_sort(self, where: str, sort: tuple[str | None, bool]) -> None:
         def arranged(order: Array) -> None:
             self.where, self.sort = where, sort
             self.show_rows(order, "")
@@ -138,15 +138,15 @@ class Session(QObject):
     # Changes
 
     def mark(self, type: str, value: str = "") -> None:
-        rows = self.chosen_rows
+        rows = self.selected_rows
         self._step(rows, lambda: self.project.mark(rows, type, value), advance=type != "clear")
 
     def accept(self) -> None:
-        rows = self.chosen_rows
+        rows = self.selected_rows
         if self.project.blind:
-            self.jobs.said.emit("Predictions are hidden while you label blind.")
+            self.jobs.message.emit("Predictions are hidden while you label blind.")
         elif len(rows) == 1 and not self.columns.records(rows, ["predicted"])[0]["predicted"]:
-            self.jobs.said.emit("There is no prediction to accept for this item.")
+            self.jobs.message.emit("There is no prediction to accept for this item.")
         else:
             self._step(rows, lambda: self.project.accept(rows, bulk=len(rows) > MOST_AT_ONCE), advance=True)
 
@@ -163,7 +163,7 @@ class Session(QObject):
 
     def revert(self, redo: bool) -> None:
         def reverted(step: Step | None) -> None:
-            self.jobs.said.emit(
+            self.jobs.message.emit(
                 f"{'Redid' if redo else 'Undid'} {step.title}." if step else f"Nothing to {'redo' if redo else 'undo'}."
             )
             if step:
@@ -181,7 +181,7 @@ class Session(QObject):
                 last = int(self.selection.max()) if len(self.selection) else self.position
                 self.go_to(last + 1)
                 if last + 1 == len(self.order):
-                    self.jobs.said.emit("That was the last item in the list.")
+                    self.jobs.message.emit("That was the last item in the list.")
 
         if rows:
             self.leaving.emit()
@@ -234,11 +234,11 @@ class Session(QObject):
             self.columns_changed.emit()
         self.cells_changed.emit()
         if before.count != self.columns.count and not self.queue_title:
-            self.arrange(self.where, self.sort)
+            self.filter_and_sort(self.where, self.sort)
 
     def _notice_others(self) -> None:
         try:
             if not self._saving and self.store.database.foreign_changes() != self._version:
                 self.reload()
         except VclassError as error:
-            self.jobs.said.emit(str(error))
+            self.jobs.message.emit(str(error))

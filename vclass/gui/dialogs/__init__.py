@@ -1,0 +1,1 @@
+"""Dialogs that serve every science."""

@@ -1,0 +1,43 @@
+"""Describing an ONNX model that has no card."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from vclass.errors import VclassError
+from vclass.gui.widgets.controls import combo_box
+from vclass.gui.widgets.dialog import Dialog
+from vclass.gui.widgets.text import ErrorLabel, text_label
+from vclass.models.encoders import ENCODERS
+from vclass.models.model import Model
+from vclass.tasks import Task
+from vclass.workflows.predict import give_card
+
+
+class CardDialog(Dialog):
+    def __init__(self, parent: QWidget, path: Path, task: Task, on_model: Callable[[Model], None]) -> None:
+        super().__init__(parent, "Describe the model")
+        self._path, self._task, self._on_model, self.problem = path, task, on_model, ErrorLabel()
+        self._encoders = [encoder for encoder in ENCODERS.values() if encoder.kinds == task.kinds]
+        self.encoder = combo_box([f"{e.name} {e.shape}: {e.title}" for e in self._encoders], self.problem.show_message)
+        self.classes, form = QLineEdit(", ".join(task.class_names)), QFormLayout()
+        form.addRow("It takes", self.encoder)
+        form.addRow("Its outputs, in order", self.classes)
+        self.lay_out(
+            text_label(f"{path.name} has no card, so vclass cannot know these.", wrap=True),
+            form,
+            self.problem,
+            confirm="Add",
+        )
+
+    def accept(self) -> None:
+        try:
+            model = give_card(
+                self._path, self._task, self._encoders[self.encoder.currentIndex()].name, self.classes.text().split(",")
+            )
+        except VclassError as error:
+            self.problem.show_message(error)
+        else:
+            self._on_model(model)
+            super().accept()

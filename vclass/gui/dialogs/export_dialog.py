@@ -1,0 +1,95 @@
+"""The Export dialog."""
+
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from vclass.errors import UsageError
+from vclass.files import check_target
+from vclass.gui.session import Session
+from vclass.gui.widgets.controls import button, combo_box, configured
+from vclass.gui.widgets.dialog import Dialog
+from vclass.gui.widgets.file_dialogs import ask_to_save
+from vclass.gui.widgets.layouts import row
+from vclass.gui.widgets.message_boxes import confirmed
+from vclass.gui.widgets.text import ErrorLabel
+from vclass.progress import Progress
+from vclass.workflows.export import export
+
+# The title of each kind, its format, and the end of its file's name.
+EXPORT_FORMATS = {
+    "Table, CSV": ("csv", ".csv"),
+    "Table, ECSV": ("ecsv", ".ecsv"),
+    "Table, VOTable": ("votable", ".vot"),
+    "Table, FITS": ("fits", ".fits"),
+    "Status table: id, a, e, sin i, H, code": ("status", "_status.txt"),
+    "History of the labels, CSV": ("history", "-history.csv"),
+    "Training set: one folder per class": ("folders", "-set"),
+    "Grid of thumbnails, PDF": ("grid", "-grid.pdf"),
+    "Grid of the first 100 thumbnails, PNG": ("grid", "-grid.png"),
+    "Report, PDF": ("report", "-report.pdf"),
+}
+
+
+class ExportDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, view: str) -> None:
+        super().__init__(parent, "Export")
+        self._session, self._view, self._end = session, view, ".csv"
+        self._scopes = {f"All {session.columns.count:,} items": np.arange(1, session.columns.count + 1)}
+        if len(session.order) < session.columns.count or session.sort[0]:
+            self._scopes[f"The {len(session.order):,} listed, in their order"] = session.order
+        if len(session.selection) > 1:
+            self._scopes[f"The {len(session.selection):,} selected"] = np.array(session.selected_rows)
+        self.kind, self.scope = (
+            combo_box(list(EXPORT_FORMATS), self._kind_chosen),
+            combo_box(list(self._scopes), lambda: None),
+        )
+        self.path, self.problem = (
+            configured(QLineEdit(str(session.store.path.with_suffix(".csv"))), minimumWidth=380),
+            ErrorLabel(),
+        )
+        form = QFormLayout()
+        form.addRow("What", self.kind)
+        form.addRow("Items", self.scope)
+        form.addRow("To", row(self.path, button("Choose…", self._choose)))
+        self.lay_out(form, self.problem, confirm="Export")
+
+    def _kind_chosen(self) -> None:
+        format, end = EXPORT_FORMATS[self.kind.currentText()]
+        self.path.setText(self.path.text().removesuffix(self._end) + end)
+        self._end = end
+        self.scope.setEnabled(format != "report")
+
+    def _choose(self) -> None:
+        if path := ask_to_save(self, "Export to", Path(self.path.text()), replace=False):
+            self.path.setText(str(path))
+
+    def accept(self) -> None:
+        store, view, path = self._session.store, self._view, Path(self.path.text().strip()).expanduser()
+        format, rows = EXPORT_FORMATS[self.kind.currentText()][0], self._scopes[self.scope.currentText()]
+        try:
+            if format != "folders":
+                check_target(path)
+        except UsageError as error:
+            self.problem.show_message(error)
+            return
+        if path.is_file() and not confirmed(self, f"{path.name} exists. Replace it?", "Replace"):
+            return
+
+        def work(progress: Progress) -> str:
+            if format == "grid":
+                from vclass.workflows.grid import save_grid
+
+                return save_grid(store, path, rows, view, progress)
+            if format == "report":
+                from vclass.workflows.report import save_report
+
+                save_report(store, path, progress)
+                return f"Wrote {path}."
+            count = export(store, path, rows, format, progress)
+            return f"Wrote {count:,} {'files' if format == 'folders' else 'rows'} to {path}."
+
+        self._session.leaving.emit()
+        self._session.jobs.start("Exporting", work)
+        super().accept()

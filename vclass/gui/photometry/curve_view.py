@@ -1,0 +1,242 @@
+"""Inspecting a light curve: its plots, and the tools to confirm a candidate."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSplitter, QWidget
+
+from vclass.columns_of_text import cell_text
+from vclass.errors import UsageError
+from vclass.gui.jobs import LatestRequest
+from vclass.gui.photometry.curve_plots import LEGEND, CurvePlots
+from vclass.gui.photometry.frequency_axis import UNITS, in_unit
+from vclass.gui.photometry.plot_data import CurvePlotData, Folded
+from vclass.gui.session import Session
+from vclass.gui.widgets.controls import button, combo_box, configured
+from vclass.gui.widgets.file_dialogs import TABLES, ask_to_save
+from vclass.gui.widgets.layouts import column, container, row
+from vclass.gui.widgets.text import ErrorLabel, legend_label
+from vclass.gui.widgets.text_table import TextTable
+from vclass.items import Cell, Item
+from vclass.parameters import Range
+from vclass.photometry.peaks import peak_near
+from vclass.photometry.prewhitening import Solution, checked_band, prewhiten, prewhiten_automatically
+from vclass.photometry.sliding import spectral_window
+from vclass.progress import Progress
+from vclass.workflows.frequencies import frequency_table, save_frequencies
+
+Table = list[dict[str, Cell]]
+
+
+class CurveView(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._item: Item | None = None
+        self._whole: CurvePlotData | None = None
+        self.views: CurvePlotData | None = None
+        self.solution: Solution | None = None
+        self._table: Table = []
+        self._band: Range | None = None
+        self._progress = Progress()
+        self._visiting, self._folding, self._solving, self._windowing = (LatestRequest(session.jobs) for _ in range(4))
+
+        self.plots = CurvePlots(with_slow_peaks=session.columns.task.name != "pulsation")
+        self.plots.peak_clicked.connect(self._peak_clicked)
+        self.toggle = button("Peaks", self._toggled, "List the peaks, prewhiten, and choose a visit, band or unit")
+        self.toggle.setCheckable(True)
+        self.visit = combo_box([], self._visit_chosen)
+        self.unit = combo_box(list(UNITS), self._unit_chosen)
+        self.band = configured(
+            QLineEdit(), placeholderText="Band in µHz: low, high", minimumWidth=170, maximumWidth=190
+        )
+        self.band.editingFinished.connect(self._band_typed)
+        self.window_box = QCheckBox("Spectral window")
+        self.window_box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.window_box.clicked.connect(self._show_last_plot)
+        self.peaks, self._problem = TextTable(), ErrorLabel()
+        self.peaks.setSelectionBehavior(TextTable.SelectionBehavior.SelectRows)
+        self.peaks.setSelectionMode(TextTable.SelectionMode.SingleSelection)
+        self.peaks.cellClicked.connect(lambda line, _: self._fold_on(self._frequency(line)))
+        self.peaks.cellDoubleClicked.connect(lambda line, _: self._fit_or_restore(line))
+        self.fit = button(
+            "Prewhiten",
+            lambda: self._fit_or_restore(line if (line := self.peaks.currentRow()) >= 0 else len(self._fitted)),
+            "Fit and remove the chosen peak, as a Shift-click in the spectrum does; a fitted one is put back",
+        )
+        self.fit_all = button(
+            "Automatic",
+            lambda: self._solve(self._fitted, automatic=True),
+            "Prewhiten until no significant peak is left",
+        )
+        self.reset = button("Reset", lambda: self._solve([]))
+        self.export = button("Export…", self._export)
+        controls = row(self.visit, self.unit, self.band, self.window_box, None)
+        actions = column(self.fit, self.fit_all, self.reset, self.export, None)
+        self._tools = container(column(controls, self._problem, row(self.peaks, actions, grow=self.peaks)))
+        self._tools.hide()
+
+        legend = legend_label(LEGEND)
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        splitter.addWidget(container(column(self.plots, row(legend, self.toggle, grow=legend), grow=self.plots)))
+        splitter.addWidget(self._tools)
+        splitter.setSizes([400, 150])
+        self.setLayout(column(splitter))
+
+    def show_item(self, item: Item | None, views: CurvePlotData | None) -> None:
+        self._item, self._whole = item, views
+        self._visiting.drop()
+        count = len(views.curve.visit_starts) if views else 1
+        self.visit.clear()
+        self.visit.addItems(["All visits", *(f"Visit {n + 1}" for n in range(count))] if count > 1 else ["One visit"])
+        self.visit.setEnabled(count > 1)
+        self._show(views)
+
+    def _show(self, views: CurvePlotData | None) -> None:
+        self.views, self.solution, self._table = views, None, []
+        self._progress.cancel.set()
+        for request in (self._folding, self._solving, self._windowing):
+            request.drop()
+        self.peaks.setRowCount(0)
+        if views is None:
+            self.plots.clear_marks()
+            return
+        self.plots.show_views(views)
+        if self.toggle.isChecked():
+            self._solve([])
+            self._show_last_plot()
+
+    @property
+    def _fitted(self) -> list[float]:
+        return self.solution.frequencies_uhz if self.solution else []
+
+    def _frequency(self, line: int) -> float:
+        return float(self._table[line]["frequency_uhz"] or 0)
+
+    def _toggled(self) -> None:
+        self._tools.setVisible(self.toggle.isChecked())
+        self.visit.setCurrentIndex(0)
+        self._show(self._whole)
+
+    def _visit_chosen(self) -> None:
+        number, whole = self.visit.currentIndex(), self._whole
+        if whole and number:
+            visit = list(whole.curve.visits())[number - 1]
+            self._problem.show_message("This visit has too few points for a spectrum." * (len(visit.time_s) < 5))
+            self._show(None)
+            if len(visit.time_s) >= 5:
+                self._visiting.request(partial(CurvePlotData.of, visit), self._show)
+        else:
+            self._problem.show_message()
+            self._visiting.drop()
+            self._show(whole)
+
+    def _unit_chosen(self) -> None:
+        self.plots.set_unit(self.unit.currentText())
+        if self.views:
+            self.plots.show_fold(self.views.folded, self.views.flux_range)
+            self._show_last_plot()
+            self._list_peaks()
+
+    def _band_typed(self) -> None:
+        if not self.band.isModified():
+            return
+        self.band.setModified(False)
+        try:
+            self._band = checked_band(self.band.text()) if self.band.text().strip() else None
+        except UsageError as error:
+            self._problem.show_message(error)
+        else:
+            self._problem.show_message()
+            self.band.clearFocus()
+            self._solve(self._fitted)
+
+    def _show_last_plot(self) -> None:
+        self._windowing.drop()
+        if (views := self.views) and self.window_box.isChecked():
+            reach = max(150.0, 12 * views.found.resolution_uhz)
+            self._windowing.request(
+                lambda: spectral_window(views.curve, reach), lambda found: self.plots.show_window(*found)
+            )
+        elif views:
+            self.plots.show_sliding(views)
+
+    def _peak_clicked(self, frequency_uhz: float, reach_uhz: float, prewhiten: bool) -> None:
+        found = self.solution.residual if self.solution else self.views and self.views.found
+        if found and (peak := peak_near(found, frequency_uhz, reach_uhz)):
+            self._fold_on(peak.frequency_uhz)
+            if prewhiten:
+                self.toggle.setChecked(True)
+                self._tools.show()
+                self._solve([*self._fitted, peak.frequency_uhz])
+
+    def _fold_on(self, frequency_uhz: float) -> None:
+        if views := self.views:
+            self._folding.request(
+                partial(Folded.of, views.curve, frequency_uhz),
+                lambda folded: self.plots.show_fold(folded, views.flux_range),
+            )
+
+    def _fit_or_restore(self, line: int) -> None:
+        if line < len(self._table):
+            fitted = self._fitted
+            self._solve([*fitted, self._frequency(line)] if line >= len(fitted) else fitted[:line] + fitted[line + 1 :])
+
+    def _solve(self, frequencies: list[float], automatic: bool = False) -> None:
+        if not (views := self.views):
+            return
+        self._progress.cancel.set()
+        self._progress, band = Progress(), self._band
+        solve: Callable[..., Solution] = (
+            partial(prewhiten_automatically, progress=self._progress) if automatic else prewhiten
+        )
+        if automatic:
+            self._session.jobs.message.emit("Prewhitening…")
+
+        def work() -> tuple[Solution, Table]:
+            solution = (
+                solve(views.curve, frequencies, band) if frequencies or band or automatic else Solution((), views.found)
+            )
+            return solution, frequency_table(solution)
+
+        def done(result: tuple[Solution, Table]) -> None:
+            self.solution, self._table = result
+            self.plots.show_spectrum(self.solution.residual, frame=True, fitted=len(self.solution.modes))
+            self._list_peaks()
+            if automatic:
+                self._session.jobs.message.emit(f"Fitted {len(self._fitted)} significant peaks.")
+
+        self._solving.request(work, done)
+
+    def _list_peaks(self) -> None:
+        unit, rows = self.unit.currentText(), []
+        for line, record in enumerate(self._table):
+            frequency = self._frequency(line)
+            shown, error = in_unit(frequency, unit), record.get("frequency_error_uhz")
+            cells = [f"{shown:.7g}", cell_text(record["amplitude_ppt"], "_ppt")]
+            if isinstance(error, float):
+                cells[0] += f" ± {shown * error / frequency:.2g}"
+                cells[1] += f" ± {cell_text(record['amplitude_error_ppt'], 'error')}"
+            rated = [cell_text(record[name], name) for name in ("snr", "fap", "fitted", "remark")]
+            rows.append([str(record["name"]), *cells, *rated])
+        self.peaks.fill([["Peak", UNITS[unit], "Amplitude (ppt)", "S/N", "False alarm", "Fitted", "Remark"], *rows])
+        self.peaks.clearSelection()
+        self.peaks.setCurrentCell(-1, -1)
+
+    def _export(self) -> None:
+        item, table = self._item, self._table
+        if item and (
+            path := ask_to_save(
+                self, "Export the frequency table", self._session.store.path.with_name("frequencies.csv"), TABLES
+            )
+        ):
+            self._session.jobs.start(
+                "Exporting",
+                lambda _: save_frequencies(path, [(item.id, table)]),
+                lambda _: self._session.jobs.message.emit(f"Wrote {path}."),
+            )
+
+    def stop(self) -> None:
+        self._solving.drop()
+        self._progress.cancel.set()

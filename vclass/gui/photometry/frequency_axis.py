@@ -1,0 +1,34 @@
+"""Showing frequencies in µHz, in cycles per day or as periods."""
+
+import numpy as np
+import pyqtgraph as pg
+
+from vclass.items import DAY_S
+
+CYCLES_PER_DAY = DAY_S * 1e-6
+UNITS = {"µHz": "Frequency (µHz)", "cycles/day": "Frequency (cycles/day)", "period": "Period (s)"}
+
+
+def in_unit(frequency_uhz: float, unit: str) -> float:
+    return 1e6 / frequency_uhz if unit == "period" else frequency_uhz * (CYCLES_PER_DAY if unit == "cycles/day" else 1)
+
+
+class FrequencyAxis(pg.AxisItem):
+    """The data stay in µHz, whatever the ticks say."""
+
+    unit = "µHz"
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        if self.unit != "period" or high <= 0:
+            scale = in_unit(1, self.unit) if self.unit != "period" else 1
+            return [
+                (step, [v / scale for v in values])
+                for step, values in super().tickValues(low * scale, high * scale, size)
+            ]
+        count = max(int(size / 70), 2)
+        periods = 1e6 / np.linspace(max(low, high / count / 2), high, count + 1)
+        digits = 2 + int(max(np.log10(high / (high - low)), 0) + 0.7)
+        return [(1, [f for period in periods if low <= (f := 1e6 / float(f"{period:.{digits}g}")) <= high])]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [f"{in_unit(value, self.unit):.8g}" if value > 0 or self.unit != "period" else "" for value in values]

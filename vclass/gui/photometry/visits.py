@@ -1,0 +1,22 @@
+"""Classifying each visit of a light curve."""
+
+from PySide6.QtWidgets import QWidget
+
+from vclass.columns_of_text import record_rows
+from vclass.gui.session import Session
+from vclass.gui.widgets.dialog import show_table
+from vclass.progress import Progress
+from vclass.workflows.evaluate import VISIT_TYPES, visit_table
+from vclass.workflows.predict import find_model
+
+
+def show_visits(parent: QWidget, session: Session) -> None:
+    def work(progress: Progress, row: int) -> tuple[str, list[list[str]], str]:
+        item, model = session.store.items.load(row), find_model(session.store)
+        note = f"{item.id}, classified by {model.name}. S/N is the maximum over the median of 500 amplitudes."
+        return "Visits", record_rows(VISIT_TYPES, visit_table(model, item.data)), note
+
+    if row := session.row:
+        session.jobs.start(
+            "Classifying visits", lambda progress: work(progress, row), lambda shown: show_table(parent, *shown)
+        )

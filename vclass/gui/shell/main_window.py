@@ -1,0 +1,166 @@
+"""The window: the start page, or the workspace of one project with its docks."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDialog, QDockWidget, QFileDialog, QMainWindow, QStackedWidget
+
+from vclass.errors import VclassError
+from vclass.gui.dialogs.import_dialog import ImportDialog, ImportRequest
+from vclass.gui.jobs import Jobs
+from vclass.gui.session import Session
+from vclass.gui.shell.errors import report_error
+from vclass.gui.shell.menus import fill_menus
+from vclass.gui.shell.settings import remember_project, settings
+from vclass.gui.shell.start_page import StartPage
+from vclass.gui.shell.workspace import Workspace
+from vclass.gui.widgets.controls import configured
+from vclass.gui.widgets.dialog import Dialog
+from vclass.gui.widgets.file_dialogs import PROJECTS, ask_for_folder, ask_to_open
+from vclass.gui.widgets.layouts import LazyWidget
+from vclass.gui.widgets.message_boxes import confirmed
+from vclass.workflows.demo import demo_project
+from vclass.workflows.project import Project
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace: Workspace | None = None
+        self.docks: dict[str, QDockWidget] = {}
+        self.jobs = Jobs()
+        self.jobs.failed.connect(partial(report_error, self))
+        actions = {"Open files…": self.ask_for_files, "Open a folder…": self.ask_for_folder}
+        actions |= {"Open a project…": self.ask_for_project, "New empty project…": self.new_project}
+        self.start_page = StartPage(self.jobs, actions, self.open_paths, self.open_demo)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start_page)
+        self.setCentralWidget(self._pages)
+        self.setAcceptDrops(True)
+        self.setWindowTitle("vclass")
+        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 740)))
+        if (geometry := settings().value("geometry")) is not None:
+            self.restoreGeometry(geometry)
+        fill_menus(self)
+
+    def open_paths(self, paths: list[Path]) -> None:
+        """A project is opened, and anything else is imported."""
+        projects = [path for path in paths if path.suffix.lower() == ".vclass"]
+        if projects:
+            try:
+                if not self.show_project(Project(projects[0])):
+                    return
+            except VclassError as error:
+                report_error(self, error)
+                return
+        if others := [path for path in paths if path not in projects]:
+            self._ask_to_import(others, add=self.workspace is not None)
+
+    def open_demo(self, task: str) -> None:
+        if not self.jobs.running:
+            self.jobs.start("Making the demo", partial(demo_project, task), lambda path: self.open_paths([path]))
+
+    def new_project(self) -> None:
+        self._ask_to_import([], add=False)
+
+    def ask_for_project(self) -> None:
+        if path := ask_to_open(self, "Open a project", PROJECTS):
+            self.open_paths([path])
+
+    def ask_for_files(self) -> None:
+        self.open_paths([Path(name) for name in QFileDialog.getOpenFileNames(self, "Import files")[0]])
+
+    def ask_for_folder(self) -> None:
+        if path := ask_for_folder(self, "Import a folder"):
+            self.open_paths([path])
+
+    def _ask_to_import(self, paths: list[Path], add: bool) -> None:
+        dialog = ImportDialog(
+            self, self.jobs, paths, self.workspace.session.columns.task if add and self.workspace else None
+        )
+        dialog.requested.connect(self._import)
+        dialog.open()
+
+    def _import(self, request: ImportRequest) -> None:
+        if (request.project is None or self.show_project(request.project)) and self.workspace and request.paths:
+            self.workspace.work.import_files(request.paths, request.options, request.labels)
+
+    def show_project(self, project: Project) -> bool:
+        if not self.close_project():
+            project.close()
+            return False
+        project.labeller = str(settings().value("labeller") or project.labeller)
+        session = Session(project)
+        session.jobs.failed.connect(partial(report_error, self))
+        self.workspace = workspace = Workspace(session)
+        workspace.work.open_wanted.connect(lambda path: self.open_paths([path]), Qt.ConnectionType.QueuedConnection)
+        self._pages.setCurrentIndex(self._pages.addWidget(workspace))
+        for name, make in (("Generate", lambda: workspace.generate), ("Train", lambda: workspace.train)):
+            self.docks[name] = dock = configured(QDockWidget(name, self), objectName=name)
+            dock.setWidget(LazyWidget(make))
+            self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+            dock.hide()
+        self.tabifyDockWidget(*self.docks.values())
+        if (state := settings().value("docks")) is not None:
+            self.restoreState(state)
+        self.setWindowTitle(f"{project.store.path.name} – vclass")
+        fill_menus(self)
+        remember_project(project.store.path)
+        workspace.setFocus()
+        if len(project) and not project.store.models.active:
+            workspace.work.predict(quietly=True)
+        return True
+
+    def show_dock(self, name: str) -> None:
+        self.docks[name].show()
+        self.docks[name].raise_()
+
+    def close_project(self) -> bool:
+        """False if the user would rather let its jobs go on, or keep a note that is not saved."""
+        if (workspace := self.workspace) is None:
+            return True
+        titles = [job.title for job in workspace.session.jobs.running if job.title != "Predicting"]
+        if titles and not confirmed(
+            self, f"Still running: {', '.join(titles)}. Stop it? Your labels are saved.", "Stop"
+        ):
+            return False
+        session = workspace.session
+        session.leaving.emit()
+        for row, text in list(session.unsaved_notes.items()):
+            session.note(row, text)
+        if session.unsaved_notes:
+            notes = "\n".join(session.unsaved_notes.values())
+            if not confirmed(self, f"These notes could not be saved:\n{notes}", "Close without them"):
+                return False
+            session.unsaved_notes.clear()
+        settings().setValue("docks", self.saveState())
+        for dialog in self.findChildren(Dialog):
+            QDialog.reject(dialog)
+        workspace.shut()
+        self.workspace = None
+        self._pages.removeWidget(workspace)
+        for widget in (*self.docks.values(), workspace):
+            widget.hide()
+            widget.setParent(None)
+            widget.deleteLater()
+        self.docks = {}
+        self.setWindowTitle("vclass")
+        self.start_page.refresh()
+        fill_menus(self)
+        return True
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.close_project():
+            event.ignore()
+            return
+        settings().setValue("geometry", self.saveGeometry())
+        self.jobs.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])

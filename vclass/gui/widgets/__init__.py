@@ -1,0 +1,1 @@
+"""Building blocks that know neither the project nor a science."""

@@ -1,0 +1,41 @@
+"""Buttons and combo boxes that leave the keyboard focus with the items."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
+
+W = TypeVar("W", bound=QWidget)
+
+
+def configured(widget: W, **properties: object) -> W:
+    for name, value in properties.items():
+        if not widget.setProperty(name, value):
+            raise AttributeError(f"{type(widget).__name__} has no property {name}")
+    return widget
+
+
+def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
+    widget = configured(QPushButton(text), toolTip=tip, autoDefault=False)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the items
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def combo_box(options: Sequence[str], action: Callable[[], object], tip: str = "") -> QComboBox:
+    """`action` runs when the user chooses, not when the program does."""
+    widget = configured(QComboBox(), toolTip=tip)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    widget.addItems(options)
+    widget.activated.connect(lambda _: action())
+    return widget
+
+
+def refill(box: QComboBox, options: Sequence[str]) -> None:
+    """Keep what was chosen, if it is still there."""
+    chosen = box.currentText()
+    box.clear()
+    box.addItems(options)
+    box.setCurrentText(chosen)

@@ -1,0 +1,27 @@
+"""Asking for a file or folder."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+TABLES = "CSV (*.csv);;ECSV (*.ecsv);;VOTable (*.vot);;FITS (*.fits)"
+PROJECTS = "vclass projects (*.vclass)"
+
+
+def ask_to_open(parent: QWidget, title: str, kinds: str = "") -> Path | None:
+    name = QFileDialog.getOpenFileName(parent, title, "", kinds)[0]
+    return Path(name) if name else None
+
+
+def ask_for_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title)
+    return Path(name) if name else None
+
+
+def ask_to_save(parent: QWidget, title: str, suggestion: Path, kinds: str = "", replace: bool = True) -> Path | None:
+    """With `replace`, the user is asked before an existing file is chosen."""
+    dialog = QFileDialog(parent, title, str(suggestion), kinds, acceptMode=QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replace)
+    dialog.setDefaultSuffix(suggestion.suffix.lstrip("."))
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")")))
+    return Path(dialog.selectedFiles()[0]) if dialog.exec() else None

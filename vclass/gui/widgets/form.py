@@ -1,0 +1,107 @@
+"""A panel's fields, made from a dataclass of parameters."""
+
+from collections.abc import Collection
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+
+from vclass.errors import UsageError
+from vclass.gui.widgets.layouts import column, container, row
+from vclass.gui.widgets.text import ErrorLabel, text_label
+from vclass.parameters import ParameterError, Parameters, Spec
+
+P = TypeVar("P", bound=Parameters)
+AUTOMATIC = "automatic"
+
+
+class Form(QWidget, Generic[P]):
+    """What is impossible is said under its field; `value` is then None."""
+
+    edited = Signal(str)
+    """With the field's name."""
+
+    def __init__(self, value: P, hidden: Collection[str] = ()) -> None:
+        super().__init__()
+        self.value: P | None = value
+        self._base = value
+        self.fields: dict[str, list[Any]] = {}
+        self.problems: dict[str, ErrorLabel] = {}
+        self._rows: dict[str, QWidget] = {}
+        self._layout = QFormLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setVerticalSpacing(3)
+        for name, spec in value.specs().items():
+            self.fields[name], self.problems[name] = self._editors(name, spec), ErrorLabel()
+            editors = self.fields[name]
+            cell = row(editors[0], text_label("to"), editors[1]) if len(editors) == 2 else row(editors[0])
+            self._rows[name] = container(column(cell, self.problems[name]))
+            self._rows[name].setToolTip(spec.help)
+            self._layout.addRow(spec.title, self._rows[name])
+            self.show_field(name, name not in hidden)
+        self.set_value(value)
+
+    def _editors(self, name: str, spec: Spec) -> list[Any]:
+        def changed(*_: object) -> None:
+            self._validate(name)
+            self.edited.emit(name)
+
+        if isinstance(spec.default, bool):
+            box = QCheckBox()
+            box.clicked.connect(changed)
+            return [box]
+        if spec.choices:
+            options = QComboBox()
+            for option in spec.choices:
+                options.addItem(option or AUTOMATIC, option)
+            options.activated.connect(changed)
+            return [options]
+        lines = [
+            QLineEdit(placeholderText=AUTOMATIC * (spec.default == ""))
+            for _ in range(1 + isinstance(spec.default, tuple))
+        ]
+        for line in lines:
+            line.setMinimumWidth(50)
+            line.textEdited.connect(changed)
+        return lines
+
+    def show_field(self, name: str, shown: bool) -> None:
+        self._layout.setRowVisible(self._rows[name], shown)
+
+    def enable_field(self, name: str, enabled: bool) -> None:
+        self._rows[name].setEnabled(enabled)
+
+    def set_value(self, value: P) -> None:
+        self._base = value
+        for name, editors in self.fields.items():
+            cell = getattr(value, name)
+            for editor, part in zip(editors, cell if isinstance(cell, tuple) else [cell], strict=True):
+                if isinstance(editor, QCheckBox):
+                    editor.setChecked(part)
+                elif isinstance(editor, QComboBox):
+                    editor.setCurrentIndex(editor.findData(part))
+                else:
+                    editor.setText(f"{part:.12g}" if isinstance(part, float) else str(part))
+        self._validate("")
+
+    def typed(self, name: str) -> Any:
+        parts = [
+            e.isChecked()
+            if isinstance(e, QCheckBox)
+            else e.currentData()
+            if isinstance(e, QComboBox)
+            else e.text().strip()
+            for e in self.fields[name]
+        ]
+        return parts if len(parts) == 2 else parts[0]
+
+    def _validate(self, edited: str) -> None:
+        self.value, problems = None, {}
+        try:
+            self.value = self._base.changed({name: self.typed(name) for name in self.fields})
+        except ParameterError as error:
+            problems = error.problems
+        except UsageError as error:
+            problems = {edited: str(error)}
+        for name, label in self.problems.items():
+            label.show_message(problems.get(name, ""))

@@ -1,0 +1,149 @@
+"""Dots, lines, bands and pictures in a plot, which stay quick with a million points."""
+
+import sys
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap
+
+from vclass.figures.thumbnails import density, highest_in_bins
+from vclass.gui.widgets.images import argb_image, ink_colour, ink_image
+from vclass.items import Array
+from vclass.parameters import Range
+
+MAX_ROUND_DOTS = 3000
+
+
+class Marks(pg.GraphicsObject):
+    """Drawn at the screen's resolution, once for each view of the data."""
+
+    def __init__(self, plot: pg.PlotItem, colour: str | None = None) -> None:
+        super().__init__()
+        self._view, self._colour = plot.getViewBox(), colour
+        self.x_values = self.y_values = np.zeros(0)
+        self._drawn: tuple[Any, QPixmap] | None = None
+        # As a child of the view box itself, it is placed in pixels.
+        self.setParentItem(self._view)
+        self._view.sigResized.connect(lambda: self.prepareGeometryChange())
+        self._view.sigRangeChanged.connect(lambda: self.update())
+
+    def set(self, x: Array, y: Array) -> None:
+        self.x_values, self.y_values, self._drawn = x, y, None
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self._view.rect())
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        (x_range, y_range), size = self._view.viewRange(), self._view.rect().size().toSize()
+        colour = QColor(self._colour) if self._colour else ink_colour()
+        if not len(self.x_values) or size.isEmpty():
+            return
+        view = (*x_range, *y_range, size, colour.rgba(), painter.device().devicePixelRatioF())
+        if self._drawn is None or self._drawn[0] != view:
+            picture = QPixmap(size * view[-1])
+            picture.setDevicePixelRatio(view[-1])
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as canvas:
+                try:
+                    self.draw(canvas, x_range, y_range, (size.height(), size.width()), colour)
+                except Exception as error:  # raised through Qt's painting, it would crash the process
+                    QTimer.singleShot(0, partial(sys.excepthook, type(error), error, error.__traceback__))
+            self._drawn = view, picture
+        painter.drawPixmap(0, 0, self._drawn[1])
+
+    def draw(self, painter: QPainter, x_range: Range, y_range: Range, shape: tuple[int, int], colour: QColor) -> None:
+        raise NotImplementedError
+
+
+def to_pixels(x: Array, y: Array, x_range: Range, y_range: Range, shape: tuple[int, int]) -> tuple[Array, Array]:
+    across = (x - x_range[0]) * (shape[1] / (x_range[1] - x_range[0]))
+    return across, (y_range[1] - y) * (shape[0] / (y_range[1] - y_range[0]))
+
+
+def draw_round_dots(painter: QPainter, across: Array, down: Array, colour: QColor, size: float) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(colour, size, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+    painter.drawPoints(pg.functions.arrayToQPolygonF(across, down))
+
+
+class Dots(Marks):
+    """Round dots while they are few, and their density when they crowd."""
+
+    def draw(self, painter: QPainter, x_range: Range, y_range: Range, shape: tuple[int, int], colour: QColor) -> None:
+        x, y = self.x_values, self.y_values
+        inside = (x >= x_range[0]) & (x <= x_range[1])
+        if (count := np.count_nonzero(inside)) <= MAX_ROUND_DOTS // 2:
+            draw_round_dots(painter, *to_pixels(x[inside], y[inside].astype(float), x_range, y_range, shape), colour, 3)
+        else:
+            painter.drawImage(
+                0, 0, ink_image(density(x, y, x_range, y_range, shape, 2 if count < 30_000 else 1), colour)
+            )
+
+
+class Trace(Marks):
+    """A line through ascending x. Where points outnumber pixels, each pixel shows its highest."""
+
+    def __init__(
+        self, plot: pg.PlotItem, colour: str | None = None, width: float = 1, filled: bool = False, dashed: bool = False
+    ) -> None:
+        super().__init__(plot, colour)
+        self._width, self._add_parts, self._dashed = width, filled, dashed
+
+    def draw(self, painter: QPainter, x_range: Range, y_range: Range, shape: tuple[int, int], colour: QColor) -> None:
+        low, high = np.searchsorted(self.x_values, x_range)
+        x, y = (values[max(low - 1, 0) : high + 1] for values in (self.x_values, self.y_values))
+        crowded = len(x) > 2 * shape[1]
+        if crowded:
+            y = highest_in_bins(y, 2 * shape[1])
+            x = x[((np.arange(len(y)) + 0.5) * (len(x) / len(y))).astype(int)]
+        across, down = to_pixels(x, y.astype(float), x_range, y_range, shape)
+        known = np.isfinite(down)
+        across, down = across[known], down[known].clip(-1e4, 1e4)
+        if crowded and self._add_parts:
+            tops = np.full(shape[1] + 2, float(shape[0]))
+            np.minimum.at(tops, across.astype(int).clip(-1, shape[1]) + 1, down)
+            filled = np.arange(shape[0], dtype=np.float32)[:, None] >= tops.astype(np.float32)
+            painter.drawImage(-1, 0, argb_image(filled * np.uint32(colour.rgba())))
+            return
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        pen = QPen(colour, self._width, Qt.PenStyle.DashLine if self._dashed else Qt.PenStyle.SolidLine)
+        pen.setCosmetic(True)
+        painter.setPen(pen)
+        painter.drawPolyline(pg.functions.arrayToQPolygonF(across, down))
+
+
+class Bands(Marks):
+    """Shaded ranges of x, from each of `x` to its `y`, at least a pixel wide."""
+
+    def __init__(self, plot: pg.PlotItem, colour: str, opacity: float) -> None:
+        super().__init__(plot, colour)
+        self._opacity = opacity
+
+    def set_ranges(self, ranges: list[Range]) -> None:
+        self.set(*np.array(ranges, float).reshape(-1, 2).T)
+
+    def draw(self, painter: QPainter, x_range: Range, y_range: Range, shape: tuple[int, int], colour: QColor) -> None:
+        colour.setAlphaF(self._opacity)
+        edges = (
+            to_pixels(x, x, x_range, y_range, shape)[0].clip(-5, shape[1] + 5) for x in (self.x_values, self.y_values)
+        )
+        for left, right in zip(*edges, strict=True):
+            painter.fillRect(QRectF(left - 0.5, 0, right - left + 1, shape[0]), colour)
+
+
+class Picture(Marks):
+    """An image that covers given ranges."""
+
+    def set_image(self, image: QImage | None, x_range: Range = (0, 1), y_range: Range = (0, 1)) -> None:
+        self._image = image
+        self.set(*(np.array(limits if image else ()) for limits in (x_range, y_range)))
+
+    def draw(self, painter: QPainter, x_range: Range, y_range: Range, shape: tuple[int, int], colour: QColor) -> None:
+        (left, right), (bottom, top) = to_pixels(self.x_values, self.y_values, x_range, y_range, shape)
+        if self._image:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, bool(self._image.height() > bottom - top))
+            painter.drawImage(QRectF(left, top, right - left, bottom - top), self._image)

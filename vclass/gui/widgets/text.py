@@ -1,0 +1,68 @@
+"""Labels and tooltips that show users' text as typed, never as markup."""
+
+import html
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel
+
+from vclass.figures.colours import VERMILION
+
+
+def text_label(text: str = "", wrap: bool = False) -> QLabel:
+    label = QLabel(text, wordWrap=wrap)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    return label
+
+
+def legend_label(keys: Sequence[tuple[str, str]]) -> QLabel:
+    """A plot's legend, from colours and words."""
+    unbroken = ((colour, html.escape(words).replace(" ", "&nbsp;")) for colour, words in keys)
+    spans = (f"<span style='color:{colour}'>{words}</span>" for colour, words in unbroken)
+    label = QLabel(f"<small>{' &nbsp; '.join(spans)}</small>", wordWrap=True)
+    return label
+
+
+class ErrorLabel(QLabel):
+    """A message beside the thing that is wrong; hidden while there is none."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setStyleSheet(f"color: {VERMILION}")
+        self.hide()
+
+    def show_message(self, message: object = "") -> None:
+        self.setText(str(message))
+        self.setVisible(bool(str(message)))
+
+
+class ElidedLabel(QLabel):
+    """One line that takes the room there is, with the whole text as its tooltip."""
+
+    def __init__(self, bold: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        font = self.font()
+        font.setBold(bold)
+        self.setFont(font)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.split("\n")))
+        self.setToolTip(tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(30, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+        QPainter(self).drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def tooltip(text: str) -> str:
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def escape_mnemonic(text: str) -> str:
+    return text.replace("&", "&&")
