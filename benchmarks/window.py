@@ -21,6 +21,7 @@ def measure(path, launched, training):
     from PySide6.QtTest import QTest
 
     from vclass.gui.shell import app
+    from vclass.workflows.session.state import Sort
 
     application, window = app.start([path])
     workspace = window.workspace
@@ -30,7 +31,13 @@ def measure(path, launched, training):
         """Returns the longest time for which the window did not answer."""
         loop, ticks = QEventLoop(), [time.perf_counter()]
         timer = QTimer(interval=2)
-        timer.timeout.connect(lambda: (ticks.append(time.perf_counter()), condition() and loop.quit()))
+
+        def tick():
+            ticks.append(time.perf_counter())
+            if condition():
+                loop.quit()
+
+        timer.timeout.connect(tick)
         timer.start()
         loop.exec()
         timer.stop()
@@ -62,7 +69,7 @@ def measure(path, launched, training):
     print(
         "key to next item drawn: median {:.0f} ms, 95 % under {:.0f} ms".format(*1e3 * np.percentile(delays, [50, 95]))
     )
-    print(f"the learner was {'' if workspace.reviewer.learner else 'not '}refitted meanwhile")
+    print(f"the learner was {'' if session.review.learner else 'not '}refitted meanwhile")
 
     for where, sort in (
         ("", "probability"),
@@ -73,15 +80,15 @@ def measure(path, launched, training):
         ("", None),
     ):
         start = time.perf_counter()
-        session.filter_and_sort(where, (sort, True))
-        stall = until(lambda wanted=(where, sort): (session.where, session.sort[0]) == wanted)
+        session.filter_and_sort(where, Sort(sort, descending=True))
+        stall = until(lambda wanted=(where, sort): (session.where, session.sort.column) == wanted)
         drawn()
         print(
             f"filter '{where}', sort by {sort}: {time.perf_counter() - start:.2f} s, longest stall {1e3 * stall:.0f} ms"
         )
 
-    workspace.tabs.setCurrentIndex(2)
-    for box, name in zip(workspace.map.axes, session.columns.task.class_names, strict=False):
+    workspace.show_tab("Map")
+    for box, name in zip(workspace.map.axes, session.task.class_names, strict=False):
         box.setCurrentText(f"p_{name}")
     workspace.map.axes[0].activated.emit(0)
     until(lambda: workspace.map.points and len(workspace.map.points.rows) and session.jobs.idle)
@@ -92,14 +99,14 @@ def measure(path, launched, training):
         drawn()
         frames.append(time.perf_counter() - start)
     print(f"map of {len(workspace.map.points.rows):,} items: {1e3 * np.median(frames):.0f} ms a frame")
-    workspace.show_inspect()
+    workspace.show_tab("Inspect")
 
     if training:
         window.show_dock("Train")
         panel = workspace.train
         panel.with_labels.setChecked(False)
         panel.with_recipe.setChecked(True)
-        panel.form.set_value(panel.form.value.changed({"arch": "network-a", "epochs": 2}))
+        session.training.reset_settings({"arch": "network-a", "epochs": 2})
         pause(1)
         panel.start.click()
         print(f"longest stall during a training on d-I: {1e3 * until(panel.use.isVisible):.0f} ms")
@@ -115,7 +122,9 @@ def measure(path, launched, training):
 def launch(path, training=False):
     """In a new process with settings of its own, so that its start is timed too."""
     with tempfile.TemporaryDirectory() as home:
-        command = [sys.executable, __file__, path, "--launched", str(time.time()), *["--training"] * training]
+        command = [sys.executable, __file__, path, "--launched", str(time.time())]
+        if training:
+            command.append("--training")
         subprocess.run(command, env=os.environ | {"XDG_CONFIG_HOME": home}, check=True)
 
 

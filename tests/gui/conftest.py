@@ -2,13 +2,14 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from vclass.gui.shell.main_window import MainWindow
 from vclass.gui.widgets.dialog import Dialog
+from vclass.gui.widgets.job_strip import MESSAGE_MS
 
-PATIENCE_MS = 180_000
+TIMEOUT_MS = 180_000
 
 
 class User:
@@ -23,13 +24,28 @@ class User:
         return getattr(self.window.workspace, name)
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=TIMEOUT_MS)
 
     def settle(self):
-        workspace = self.window.workspace
-        for _ in range(2):
-            self.qtbot.wait(60)
-            self.until(lambda: self.window.jobs.idle and (workspace is None or workspace.session.jobs.idle))
+        """Wait until nothing is running or about to run, even after the window has been painted."""
+
+        def settled():
+            for _ in range(3):  # a change asks for painting in one round of events, which may start work in the next
+                QApplication.processEvents()
+                if self._is_busy():
+                    return False
+            return True
+
+        self.until(settled)
+
+    def _is_busy(self):
+        all_jobs = [self.window.jobs]
+        if self.window.workspace:
+            all_jobs.append(self.session.jobs)
+        owners = [self.window, *(jobs.scheduler for jobs in all_jobs)]
+        timers = [timer for owner in owners for timer in owner.findChildren(QTimer)]
+        delayed = any(timer.isActive() and timer.isSingleShot() and timer.interval() < MESSAGE_MS for timer in timers)
+        return delayed or not all(jobs.idle for jobs in all_jobs)
 
     def activate(self):
         self.window.activateWindow()
@@ -45,7 +61,7 @@ class User:
         return QApplication.activeModalWidget()
 
     def click(self, widget):
-        self.qtbot.waitUntil(widget.isVisible)
+        self.until(widget.isVisible)
         assert widget.isEnabled()
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
 

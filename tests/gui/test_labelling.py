@@ -1,3 +1,4 @@
+import logging
 import shutil
 
 import pytest
@@ -20,6 +21,7 @@ from vclass import Project
 from vclass.figures.thumbnails import thumbnail
 from vclass.gui.dialogs.export_dialog import EXPORT_FORMATS, ExportDialog
 from vclass.gui.dialogs.import_dialog import ImportDialog
+from vclass.gui.shell.errors import log_path, start_log
 from vclass.gui.widgets.text_table import TextTable
 from vclass.gui.widgets.tiles import SHAPE, tile_image
 
@@ -47,7 +49,7 @@ def test_drop_label_undo_reopen_and_export(user, stars, tmp_path):
     user.press("0", "Return", "U", "0", "1", "Up", "Backspace", "Right", "0")
     user.press("Z", modifier=CONTROL)
     user.settle()
-    assert user.count.text() == "3 of 6 labelled"
+    assert user.status.count.text() == "3 of 6 labelled"
     user.menu("File", "Close project")
     user.qtbot.mouseClick(user.window.start_page.recent.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(9, 9))
     user.activate()
@@ -90,7 +92,8 @@ def test_typing_a_note_or_a_filter_labels_nothing_and_the_note_stays_with_its_it
     user.session.go_to(4)
     user.press("Return", "Slash", "3", "Return")
     user.settle()
-    assert (labels_of(project), user.listed) == ({}, ["star3"])
+    assert labels_of(project) == {}
+    assert user.listed == ["star3"]
     assert list(project.table()["note"][:3]) == ["10", "7", ""]
     user.press("N", "9")
     user.window.close()
@@ -111,13 +114,14 @@ def test_each_grid_caption_belongs_to_its_own_item_after_sorting_and_filtering(u
         user.settle()
         expected = project.table("true_noise_ppt > 10")
         expected.sort("snr", reverse=True)
-        assert user.listed == list(expected["id"]) != sorted(expected["id"])
+        assert user.listed == list(expected["id"])
+        assert user.listed != sorted(user.listed)
         grid = user.grid.grid
         assert len(grid.visible_positions()) > 10
         for position in grid.visible_positions():
             row = expected[position]
             share = max(row["p_nov"], row["p_pulsator"])
-            assert grid.words(position) == (row["id"], (f"{row['predicted']} {share:.0%}", f"label: {row['label']}"))
+            assert grid.captions(position) == (row["id"], (f"{row['predicted']} {share:.0%}", f"label: {row['label']}"))
             picture = grid.pictures.ready[int(user.session.order[position]), "spectrum"]
             assert picture == tile_image(thumbnail(project.item(row["id"]).data, "spectrum", SHAPE))
 
@@ -133,7 +137,8 @@ def test_many_tiles_are_labelled_as_one_step(user, project):
     ):
         user.qtbot.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, modifier, grid.cell_rect(position).center())
     user.click(user.bar.buttons[1])
-    assert (labels_of(project), user.session.position) == ({"star1": "pulsator", "star3": "pulsator"}, 4)
+    assert labels_of(project) == {"star1": "pulsator", "star3": "pulsator"}
+    assert user.session.position == 4
     user.press("Z", modifier=CONTROL)
     assert labels_of(project) == {}
 
@@ -143,7 +148,8 @@ def test_a_failed_write_is_shown_at_once_and_does_not_advance(user, project):
     user.session.store.database.value("PRAGMA query_only = ON")
     user.press("1")
     assert "Not saved" in user.error()
-    assert (user.session.position, user.session.record(0)["label"]) == (0, None)
+    assert user.session.position == 0
+    assert user.session.record(0)["label"] is None
 
 
 def test_a_note_that_cannot_be_written_is_kept_until_it_can(user, project, monkeypatch):
@@ -151,9 +157,11 @@ def test_a_note_that_cannot_be_written_is_kept_until_it_can(user, project, monke
     user.session.store.database.value("PRAGMA query_only = ON")
     user.type(user.bar.note, "look again")
     user.session.go_to(1)
-    assert ("Not saved" in user.error(), user.bar.note.text()) == (True, "")
+    assert "Not saved" in user.error()
+    assert user.bar.note.text() == ""
     user.session.go_to(0)
-    assert (user.bar.note.text(), "note not saved" in user.bar.summary.text()) == ("look again", True)
+    assert user.bar.note.text() == "look again"
+    assert "note not saved" in user.bar.summary.text()
     with monkeypatch.context() as patch:
         patch.setattr("vclass.gui.shell.main_window.confirmed", lambda _, question, yes: "look again" not in question)
         assert not user.window.close_project()
@@ -190,14 +198,17 @@ def test_broken_files_are_listed_and_the_rest_come_in(user, tmp_path):
     user.until(dialog.confirm.isEnabled)
     user.click(dialog.confirm)
     lines = user.dialog().findChild(QPlainTextEdit).toPlainText().splitlines()
-    assert (len(lines), lines[0].endswith("star0.csv: the file is empty")) == (50, True)
+    assert len(lines) == 50
+    assert lines[0].endswith("star0.csv: the file is empty")
     assert user.session.columns.count == 950
 
 
 def test_label_conflicts_are_shown_before_they_are_imported(user, project, tmp_path):
     project.label("star0", 1)
     user.open(project.store.path)
-    user.work.import_labels(write_columns(tmp_path / "l.csv", "id,label", ["star0", "star1", "ghost"], [0, 1, 1]))
+    user.session.project_jobs.import_labels(
+        write_columns(tmp_path / "l.csv", "id,label", ["star0", "star1", "ghost"], [0, 1, 1])
+    )
     dialog = user.dialog()
     assert "ghost" in dialog.findChild(QPlainTextEdit).toPlainText()
     assert labels_of(project) == {"star0": "pulsator"}
@@ -211,7 +222,8 @@ def test_markup_in_an_id_shows_as_typed(user, tmp_path):
     with Project(tmp_path / "p.vclass", "pulsation") as project:
         project.add(write_star(tmp_path / "s.csv"), object="<b>a&b</b>")
     user.open(tmp_path / "p.vclass")
-    assert (user.inspect.title.text(), user.inspect.title.textFormat()) == ("<b>a&b</b>", Qt.TextFormat.PlainText)
+    assert user.inspect.title.text() == "<b>a&b</b>"
+    assert user.inspect.title.textFormat() == Qt.TextFormat.PlainText
     assert "&lt;b&gt;a&amp;b" in user.items.model.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
 
 
@@ -230,7 +242,7 @@ def test_the_demo_the_keys_and_the_manual(user):
     user.click(user.window.start_page.demos["secular"])
     user.until(lambda: user.window.workspace and user.inspect.shown_row)
     user.activate()
-    assert user.session.record(0)["predicted"] in user.session.columns.task.class_names
+    assert user.session.record(0)["predicted"] in user.session.task.class_names
     user.press("Question")
     dialog = user.dialog()
     assert dialog.findChild(TextTable).item(1, 0).text() == "Enter"
@@ -248,17 +260,14 @@ def test_it_fits_a_small_screen_and_remembers_its_layout(user, project):
     for name in ("Generate", "Train"):
         user.window.show_dock(name)
         user.settle()
-    least = user.window.minimumSizeHint()
-    assert (least.width() <= 1366, least.height() <= 720) == (True, True), least
+    minimum = user.window.minimumSizeHint()
+    assert minimum.width() <= 1366
+    assert minimum.height() <= 720
     user.open(shutil.copy(project.store.path, project.store.path.with_name("other.vclass")))
     assert user.window.docks["Train"].isVisible()
 
 
 def test_a_damaged_project_and_an_unexpected_error_show_a_dialog(user, tmp_path):
-    import logging
-
-    from vclass.gui.shell.errors import log_path, start_log
-
     (tmp_path / "bad.vclass").write_text("notes")
     user.window.open_paths([tmp_path / "bad.vclass"])
     assert "not a vclass project" in user.error()

@@ -50,7 +50,8 @@ def test_confirming_a_candidate(user, tmp_path, monkeypatch):
     user.press("Return")
     user.settle()
     user.window.grab()
-    assert (len(view.views.curve.time_s), view.peaks.item(0, 1).text()[:5]) == (600, "166.6")
+    assert len(view.data.curve.time_s) == 600
+    assert view.peaks.item(0, 1).text()[:5] == "166.6"
     assert [round(float(row["amplitude_ppt"])) for row in read_csv(tmp_path / "f.csv") if row["fitted"] == "true"] == [
         10,
         4,
@@ -66,23 +67,25 @@ def test_injection(user, project):
     user.type(dialog.form.fields["trials"][0], "20")
     user.confirm(dialog)
     limits = user.dialog(RecoveryDialog).limits
-    assert (limits.item(0, 0).text(), limits.item(0, 9).text()) == ("star0", "20")
+    assert limits.item(0, 0).text() == "star0"
+    assert limits.item(0, 9).text() == "20"
 
 
 def test_an_angle_series_is_shaded_where_it_librates(user, tmp_path):
     with synthetic_project(tmp_path / "p.vclass", "nu6", 1, speed=0.3, diffusion=0):
         user.open(tmp_path / "p.vclass")
-    view = user.inspect.view
+    view = user.inspect.view.series
     user.choose(view.range, "−180")
     user.window.grab()
-    assert (view.shading[0].x_values[0], view.shading[0].y_values[0]) == (0, 15)
+    assert view.shading[0].x_values[0] == 0
+    assert view.shading[0].y_values[0] == 15
     assert view.plots.plots[0].viewRange()[1] == [-180, 180]
 
 
 def test_stating_an_images_axis_predicts_it_again(user, tmp_path):
     synthetic_project(tmp_path / "p.vclass", "nu6", 2, speed=0.3, diffusion=0, opposite_share=0, image_share=1).close()
     user.open(tmp_path / "p.vclass")
-    user.choose(user.inspect.view.axis, "−180")
+    user.choose(user.inspect.view.image.axis, "−180")
     user.settle()
     assert [user.session.record(n)["predicted"] for n in (0, 1)] == ["aligned", "antialigned"]
 
@@ -116,17 +119,16 @@ def test_the_queue_follows_the_learner_but_the_item_on_screen_never_jumps(user, 
     user.settle()
     user.press("0", "2", "1", "2", "0")
     before = user.session.order.tolist()
-    user.until(user.use_learner.isVisible)
+    user.until(user.status.use_learner.isVisible)
     after = user.session.order.tolist()
-    assert (after[:6] == before[:6], after != before, sorted(after) == sorted(before), user.session.position) == (
-        True,
-        True,
-        True,
-        5,
-    )
-    user.click(user.use_learner)
+    assert after[:6] == before[:6]
+    assert after != before
+    assert sorted(after) == sorted(before)
+    assert user.session.position == 5
+    user.click(user.status.use_learner)
     user.settle()
-    assert (user.session.record(0)["model"], user.bar.buttons[2].probability > 0) == ("learnt", True)
+    assert user.session.record(0)["model"] == "learnt"
+    assert user.bar.buttons[2].probability > 0
 
 
 def test_accepting_in_bulk_then_a_blind_audit(user, tmp_path):
@@ -139,15 +141,13 @@ def test_accepting_in_bulk_then_a_blind_audit(user, tmp_path):
         user.qtbot.keyClick(dialog.above, Qt.Key.Key_Return)
         user.settle()
         user.activate()
-        assert user.count.text() == "130 of 130 labelled"
+        assert user.status.count.text() == "130 of 130 labelled"
         trust.start_audit(project.store, 3)
         user.menu("Review", "Audit…")
         user.settle()
-        assert (
-            "predicted" in user.items.model.names,
-            user.bar.buttons[0].probability,
-            user.session.record(0)["label"],
-        ) == (False, None, None)
+        assert "predicted" not in user.items.model.names
+        assert user.bar.buttons[0].probability is None
+        assert user.session.record(0)["label"] is None
         user.press("Return", "0", "0", "0")
         assert trust.audit_result(project.store).checked == 3
         user.click(user.items.leave_queue)
@@ -159,7 +159,7 @@ def test_scores_stand_beside_the_rule_and_a_cell_opens_its_items(user, project, 
     for n, label in enumerate([0, 1, 1, 1]):
         project.label(f"star{n}", label)
     user.open(project.store.path)
-    user.tabs.setCurrentIndex(3)
+    user.show_tab("Models")
     models = user.models
     models.add_file(foreign_model(tmp_path / "theirs.onnx"))
     dialog = user.dialog(CardDialog)
@@ -171,7 +171,7 @@ def test_scores_stand_beside_the_rule_and_a_cell_opens_its_items(user, project, 
     table = models.scores.scores
     assert [table.horizontalHeaderItem(n).text() for n in (1, 2)] == ["theirs", "rule"]
     assert table.item(0, 1).text().startswith("0.750")
-    assert not models.figures.view.image.isNull()
+    assert not models.evaluation_pages[0].view.image.isNull()
     models.scores.confusion.cellClicked.emit(1, 1)
     assert user.listed == ["star2"]
 
@@ -184,10 +184,8 @@ def test_the_generate_panel_previews_and_refuses_beside_the_field(user, project,
     user.until(lambda: panel.tiles[0].image)
     before = panel.tiles[1].image
     user.type(panel.form.fields["amplitude_ppt"][0], "90")
-    assert ("above the highest" in panel.form.problems["amplitude_ppt"].text(), panel.start.isEnabled()) == (
-        True,
-        False,
-    )
+    assert "above the highest" in panel.form.problems["amplitude_ppt"].text()
+    assert not panel.start.isEnabled()
     user.type(panel.form.fields["amplitude_ppt"][1], "99")
     user.settle()
     assert panel.tiles[1].image != before
@@ -196,8 +194,10 @@ def test_the_generate_panel_previews_and_refuses_beside_the_field(user, project,
         "vclass.gui.panels.generate_panel.confirmed", lambda _, question, yes: questions.append(question)
     )
     user.click(panel.start)
-    assert ("1.1 GB" in questions[0], len(project)) == (True, 6)
-    assert (".[train]" in user.train.problem.text(), user.train.start.isEnabled()) == (True, False)
+    assert "1.1 GB" in questions[0]
+    assert len(project) == 6
+    assert ".[train]" in user.train.problem.text()
+    assert not user.train.start.isEnabled()
 
 
 @pytest.mark.skipif(not supervisor.can_train(), reason="needs the extra train")
@@ -208,7 +208,7 @@ def test_generate_train_predict_and_cancel(user, tmp_path):
     user.type(user.generate.amount.fields["n"][0], "300")
     user.click(user.generate.start)
     user.settle()
-    assert user.count.text() == "300 of 300 labelled"
+    assert user.status.count.text() == "300 of 300 labelled"
 
     user.menu("Models", "Train")
     panel = user.train
@@ -228,7 +228,8 @@ def test_generate_train_predict_and_cancel(user, tmp_path):
     user.settle()
     store = user.session.store
     card = store.models.card(store.models.named("endless"))
-    assert (card.metrics["cancelled"], len(card.history) < 10000) == (True, True)
+    assert card.metrics["cancelled"]
+    assert len(card.history) < 10000
     assert card.metrics["best_epoch"] == min(card.history, key=lambda epoch: epoch["val_loss"])["epoch"]
     user.click(panel.start)
     user.until(lambda: supervisor._running)
@@ -261,18 +262,19 @@ def test_grid_search_and_compare_train_each_variant_and_list_the_results(user, t
     assert [(job.settings.epochs, job.settings.batch_size) for job in planned] == [(1, 8), (1, 16), (2, 8), (2, 16)]
     assert user.models.runs.rowCount() == 4
 
-    monkeypatch.setattr("vclass.gui.panels.models_tab.confirmed", lambda *question: True)
-    user.click(user.models.compare)
+    monkeypatch.setattr("vclass.gui.resonance.comparison.confirmed", lambda *question: True)
+    user.click(user.models.series_buttons[0])
     user.settle()
     assert Counter(job.settings.arch for job in planned[4:]) == {"vgg": 4, "inception": 4, "resnet": 4}
-    assert (user.models.runs.rowCount(), len(list(tmp_path.glob("p-*/best.onnx")))) == (12, 2)
+    assert user.models.runs.rowCount() == 12
+    assert len(list(tmp_path.glob("p-*/best.onnx"))) == 2
 
 
 def test_the_augmentation_preview_shows_changed_copies(user, tmp_path):
     synthetic_project(tmp_path / "p.vclass", "m12", 1).close()
     user.open(tmp_path / "p.vclass")
     user.menu("Models", "Train")
-    user.click(user.train.augmented)
+    user.click(user.train.science_buttons[0])
     original, *copies = (tile.image for tile in user.dialog().tiles[:5])
     assert not original.isNull()
     assert all(copy != original for copy in copies)

@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from vclass.errors import VclassError
-from vclass.tasks import get_task
+from vclass.tasks import TASKS, get_task
 
 
 def open_window(paths: list[Path], demo: str | None = None) -> int:
@@ -20,4 +20,4 @@ def open_window(paths: list[Path], demo: str | None = None) -> int:
 
 
 def demo(args: Namespace) -> int:
-    return open_window([], get_task(args.task or "pulsation").name)
+    return open_window([], get_task(args.task or next(iter(TASKS))).name)

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
-from vclass.gui.jobs import LatestRequest
-from vclass.gui.session import Session
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.layouts import row
 from vclass.gui.widgets.text import text_label
 from vclass.items import Array
+from vclass.workflows.session import Session
+from vclass.workflows.session.requests import LatestRequest
 from vclass.workflows.trust import confident_rows
 
 
@@ -27,15 +27,14 @@ class AcceptDialog(Dialog):
         )
         self.above.valueChanged.connect(self._count)
         self.finished.connect(self._counting.drop)
-        self.accepted.connect(lambda: session.accept_in_bulk(self._rows))
+        self.accepted.connect(lambda: session.labelling.accept_in_bulk(self._rows))
         self._count()
 
     def _count(self) -> None:
         def counted(rows: Array) -> None:
             self._rows = rows.tolist()
-            self.count.setText(
-                f"{len(rows):,} unlabelled items{' that pass the filter' * bool(where)} would get a label."
-            )
+            items = "unlabelled items that pass the filter" if where else "unlabelled items"
+            self.count.setText(f"{len(rows):,} {items} would get a label.")
             self.confirm.setEnabled(bool(self._rows))
 
         above, where = self.above.value(), self._session.where

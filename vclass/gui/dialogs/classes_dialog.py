@@ -3,17 +3,17 @@
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from vclass.errors import VclassError
-from vclass.gui.session import Session
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.text import ErrorLabel, text_label
+from vclass.workflows.session import Session
 
 
 class ClassesDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Classes")
         self._session, self.problem, form = session, ErrorLabel(), QFormLayout()
-        self.titles = {entry.name: QLineEdit(entry.title) for entry in session.columns.task.classes}
-        for entry in session.columns.task.classes:
+        self.titles = {entry.name: QLineEdit(entry.title) for entry in session.task.classes}
+        for entry in session.task.classes:
             form.addRow(text_label(f"{entry.code}  {entry.name}"), self.titles[entry.name])
         self.new = QLineEdit(placeholderText="one word, such as eclipsing")
         form.addRow("New class", self.new)

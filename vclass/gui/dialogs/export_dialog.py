@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from vclass.errors import UsageError
 from vclass.files import check_target
-from vclass.gui.session import Session
 from vclass.gui.widgets.controls import button, combo_box, configured
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.file_dialogs import ask_to_save
@@ -16,8 +15,9 @@ from vclass.gui.widgets.message_boxes import confirmed
 from vclass.gui.widgets.text import ErrorLabel
 from vclass.progress import Progress
 from vclass.workflows.export import export
+from vclass.workflows.session import Session
 
-# The title of each kind, its format, and the end of its file's name.
+# By title: the format, and the suffix of the file's name.
 EXPORT_FORMATS = {
     "Table, CSV": ("csv", ".csv"),
     "Table, ECSV": ("ecsv", ".ecsv"),
@@ -35,9 +35,9 @@ EXPORT_FORMATS = {
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, view: str) -> None:
         super().__init__(parent, "Export")
-        self._session, self._view, self._end = session, view, ".csv"
+        self._session, self._view, self._suffix = session, view, ".csv"
         self._scopes = {f"All {session.columns.count:,} items": np.arange(1, session.columns.count + 1)}
-        if len(session.order) < session.columns.count or session.sort[0]:
+        if len(session.order) < session.columns.count or session.sort.column:
             self._scopes[f"The {len(session.order):,} listed, in their order"] = session.order
         if len(session.selection) > 1:
             self._scopes[f"The {len(session.selection):,} selected"] = np.array(session.selected_rows)
@@ -56,9 +56,9 @@ class ExportDialog(Dialog):
         self.lay_out(form, self.problem, confirm="Export")
 
     def _kind_chosen(self) -> None:
-        format, end = EXPORT_FORMATS[self.kind.currentText()]
-        self.path.setText(self.path.text().removesuffix(self._end) + end)
-        self._end = end
+        format, suffix = EXPORT_FORMATS[self.kind.currentText()]
+        self.path.setText(self.path.text().removesuffix(self._suffix) + suffix)
+        self._suffix = suffix
         self.scope.setEnabled(format != "report")
 
     def _choose(self) -> None:

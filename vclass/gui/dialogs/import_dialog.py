@@ -10,30 +10,30 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from vclass.errors import VclassError
 from vclass.figures.thumbnails import Thumbnail, thumbnail, views_for
 from vclass.formats.options import ReadOptions
-from vclass.gui.jobs import Jobs, LatestRequest
+from vclass.gui.views import hidden_fields, preview_view, science_name, science_views
 from vclass.gui.widgets.controls import button, combo_box
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.file_dialogs import PROJECTS, ask_to_open, ask_to_save
 from vclass.gui.widgets.form import Form
-from vclass.gui.widgets.images import ink_colour, ink_image
 from vclass.gui.widgets.layouts import column, row
-from vclass.gui.widgets.marks import Picture
-from vclass.gui.widgets.plots import Plots, relabel
 from vclass.gui.widgets.text import ErrorLabel, text_label
-from vclass.tasks import CURVES, TASKS, Task, own_task
+from vclass.gui.widgets.thumbnail_plot import LARGE_SHAPE, ThumbnailPlot
+from vclass.items import Item
+from vclass.tasks import TASKS, Task, own_task
 from vclass.workflows import reading
 from vclass.workflows.label_import import class_folders
 from vclass.workflows.project import Project
+from vclass.workflows.session.jobs import Jobs
+from vclass.workflows.session.requests import LatestRequest
 
-OWN = "Classes of my own"
-_CURVE_OPTIONS, _ANGLE_OPTIONS = ("value_kind", "join"), ("angle_unit", "angle_range", "angle")
+OWN_CLASSES = "Classes of my own"
 
 
 @dataclass(frozen=True)
 class Preview:
     files: list[str]
     file: str
-    found: reading.Inspection
+    inspection: reading.Inspection
     picture: Thumbnail | None
 
 
@@ -54,6 +54,13 @@ def suggested_project(paths: list[Path]) -> Path:
     return folder / f"{(named.name if named.is_dir() else named.stem) or 'project'}.vclass"
 
 
+def _first_task_by_science() -> dict[str, Task]:
+    firsts: dict[str, Task] = {}
+    for task in TASKS.values():
+        firsts.setdefault(science_name(task), task)
+    return firsts
+
+
 class ImportDialog(Dialog):
     """With a `task` it adds to the open project; without one it makes a project, which may be empty."""
 
@@ -65,23 +72,25 @@ class ImportDialog(Dialog):
         self.preview: Preview | None = None
         self.summary, self.notes, self.problem = text_label("Reading…", wrap=True), text_label(wrap=True), ErrorLabel()
         self._reading = LatestRequest(jobs, self.problem.show_message)
-        self._plots = Plots()
-        self._plots.setMinimumSize(460, 230)
-        self._plot = self._plots.add(0, 0, "", "")
-        self._picture = Picture(self._plot)
+        self.plot = ThumbnailPlot()
+        self.plot.setMinimumSize(460, 230)
         self.options = Form(ReadOptions())
         self.options.edited.connect(self._read)
         self.task = combo_box(
-            [*(f"{t.name}: {', '.join(t.class_names)}" for t in TASKS.values()), OWN], self._task_chosen
+            [*(f"{t.name}: {', '.join(t.class_names)}" for t in TASKS.values()), OWN_CLASSES], self._task_chosen
         )
         self.classes = QLineEdit(placeholderText="names, separated by commas")
-        self.kind = combo_box(["for light curves", "for angles"], self._task_chosen)
+        self._sciences = _first_task_by_science()
+        self.science = combo_box(
+            [f"for {science_views(first).items_title or name}" for name, first in self._sciences.items()],
+            self._task_chosen,
+        )
         self.project, self.labels = (
             QLineEdit(str(suggested_project(paths))),
             QLineEdit(placeholderText="optional: a table, or a folder with one folder per class"),
         )
         self._form = form = QFormLayout()
-        self._own = row(self.classes, self.kind)
+        self._own = row(self.classes, self.science)
         if task is None:
             form.addRow("Task", self.task)
             form.addRow("Classes", self._own)
@@ -89,7 +98,7 @@ class ImportDialog(Dialog):
             form.setRowVisible(self._own, False)
         if paths:
             form.addRow("Labels", row(self.labels, button("Choose…", self._choose_labels)))
-            left = column(self._plots, self.notes, grow=self._plots)
+            left = column(self.plot, self.notes, grow=self.plot)
             body = row(
                 left, column(text_label("Wrong? These answers hold for all the files."), self.options, None), grow=left
             )
@@ -102,73 +111,68 @@ class ImportDialog(Dialog):
 
     @property
     def _task(self) -> Task:
-        """For classes of the user's own, a built-in task with the same kind of items."""
-        own = TASKS["resonance" if self.kind.currentIndex() else "pulsation"]
-        return self._fixed_task or [*TASKS.values(), own][self.task.currentIndex()]
+        """For classes of the user's own, this is a built-in task of the chosen science."""
+        if self._fixed_task:
+            return self._fixed_task
+        if self.task.currentText() == OWN_CLASSES:
+            return list(self._sciences.values())[self.science.currentIndex()]
+        return list(TASKS.values())[self.task.currentIndex()]
 
     def _task_chosen(self) -> None:
         self._task_settled = True
-        self._form.setRowVisible(self._own, self.task.currentText() == OWN)
+        self._form.setRowVisible(self._own, self.task.currentText() == OWN_CLASSES)
         if self._paths:
             self._read()
 
     def _read(self) -> None:
-        options, task, files = (
-            self.options.value,
-            self._task if self._task_settled else None,
-            self.preview and self.preview.files,
-        )
+        options = self.options.value
+        task = self._task if self._task_settled else None
+        known_files = self.preview.files if self.preview else []
         self.confirm.setEnabled(False)
         if options is None:
             self._reading.drop()
             return
 
         def work() -> Preview:
-            listed, failures = (files, []) if files else reading.list_files(self._paths)
-            if not listed:
+            files, failures = (known_files, []) if known_files else reading.list_files(self._paths)
+            if not files:
                 return Preview([], "", reading.Inspection([], failures), None)
-            file, found = reading.first_readable(listed, task, options)
-            picture = thumbnail(found.items[0].data, "curve", (200, 400)) if found.items else None
-            return Preview(listed, file, found, picture)
+            file, inspection = reading.first_readable(files, task, options)
+            shown_task = task or reading.likely_task(inspection)
+            picture = None
+            if inspection.items and shown_task:
+                picture = thumbnail(inspection.items[0].data, preview_view(shown_task), LARGE_SHAPE)
+            return Preview(files, file, inspection, picture)
 
         self._reading.request(work, self._show)
 
     def _show(self, preview: Preview) -> None:
-        first_time, self.preview, found = self.preview is None, preview, preview.found
-        if not self._task_settled and (likely := reading.likely_task(found)):
+        if not self._task_settled and (likely := reading.likely_task(preview.inspection)):
             self.task.setCurrentIndex(list(TASKS).index(likely.name))
-            self.kind.setCurrentIndex(int(likely.kinds != CURVES))
-        curves = self._task.kinds == CURVES
-        for name in (*_CURVE_OPTIONS, *_ANGLE_OPTIONS):
-            self.options.show_field(name, (name in _CURVE_OPTIONS) == curves)
-        if (
-            first_time
-            and len(self._paths) == 1
-            and any(not f.name.isdecimal() for f in class_folders(self._paths[0], self._task))
-        ):
+            self.science.setCurrentIndex(list(self._sciences).index(science_name(likely)))
+        task = self._task
+        if self.preview is None:
+            self._suggest_labels(task)
+        self.preview = preview
+        hidden = hidden_fields(task)
+        for name in self.options.fields:
+            self.options.show_field(name, name not in hidden)
+
+        items, failures = preview.inspection.items, preview.inspection.failures
+        causes = "\n".join(_with_field_titles(failure.cause) for failure in failures)
+        warning = self.options.value.warning if self.options.value else ""
+        self.problem.show_message(causes or warning)
+        self.summary.setText(_describe_files(preview))
+        self.notes.setText(_describe_items(items))
+        has_question = any(failure.is_question for failure in failures)
+        self.confirm.setEnabled(bool(items) or (len(preview.files) > 1 and not has_question))
+        self.plot.show_thumbnail(preview.picture)
+        self.plot.set_labels(*views_for(task)[preview_view(task)])
+
+    def _suggest_labels(self, task: Task) -> None:
+        """A folder with one folder per class carries its own labels."""
+        if len(self._paths) == 1 and any(not folder.name.isdecimal() for folder in class_folders(self._paths[0], task)):
             self.labels.setText(str(self._paths[0]))
-        count = len(preview.files)
-        self.summary.setText(
-            f"{count:,} file{'s' * (count != 1)}. This is how {Path(preview.file).name} reads:" if count else ""
-        )
-        question = any(failure.is_question for failure in found.failures)
-        self.problem.show_message(
-            "\n".join(_in_window_words(failure.cause) for failure in found.failures)
-            or (self.options.value and self.options.value.warning)
-        )
-        self.confirm.setEnabled(bool(found.items) or (count > 1 and not question))
-        item = found.items[0] if found.items else None
-        others = f"The file holds {len(found.items):,} items." * (len(found.items) > 1)
-        self.notes.setText(
-            "\n".join([f"{item.id} ({item.format}): {item.data}. {others}", *item.reading[:8]]) if item else ""
-        )
-        if picture := preview.picture:
-            self._picture.set_image(ink_image(picture.ink, ink_colour()), picture.x_range, picture.y_range)
-            self._plots.frame(self._plot, picture.x_range, picture.y_range)
-        else:
-            self._picture.set_image(None)
-        for side, text in zip(("bottom", "left"), views_for(self._task)["curve" if curves else "image"], strict=True):
-            relabel(self._plot, side, text)
 
     def _choose_project(self) -> None:
         if path := ask_to_save(
@@ -185,7 +189,7 @@ class ImportDialog(Dialog):
         if self._fixed_task is None:
             path = Path(self.project.text().strip().removesuffix(".vclass") + ".vclass").expanduser()
             try:
-                if self.task.currentText() == OWN:
+                if self.task.currentText() == OWN_CLASSES:
                     task = own_task(path.stem, [name.strip() for name in self.classes.text().split(",")], task.kinds)
                 project = Project(path, task)
             except VclassError as error:
@@ -196,7 +200,25 @@ class ImportDialog(Dialog):
         self.requested.emit(ImportRequest(self._paths, self.options.value or ReadOptions(), labels, project))
 
 
-def _in_window_words(cause: str) -> str:
+def _with_field_titles(cause: str) -> str:
+    """Replace the names of command-line options by the titles of their fields."""
     for name, spec in ReadOptions.specs().items():
         cause = cause.replace(f"--{name.replace('_', '-')}", f"“{spec.title}”")
     return cause[0].upper() + cause[1:]
+
+
+def _describe_files(preview: Preview) -> str:
+    if not preview.files:
+        return ""
+    count = "1 file" if len(preview.files) == 1 else f"{len(preview.files):,} files"
+    return f"{count}. This is how {Path(preview.file).name} reads:"
+
+
+def _describe_items(items: list[Item]) -> str:
+    if not items:
+        return ""
+    first = items[0]
+    heading = f"{first.id} ({first.format}): {first.data}."
+    if len(items) > 1:
+        heading += f" The file holds {len(items):,} items."
+    return "\n".join([heading, *first.reading[:8]])

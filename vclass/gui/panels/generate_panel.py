@@ -11,9 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from vclass.errors import UsageError, VclassError
 from vclass.figures.thumbnails import thumbnail, views_for
-from vclass.gui.jobs import LatestRequest
-from vclass.gui.project_jobs import ProjectJobs
-from vclass.gui.session import Session
+from vclass.gui.views import preview_view, science_views
 from vclass.gui.widgets.controls import button, combo_box
 from vclass.gui.widgets.file_dialogs import PROJECTS, ask_to_open, ask_to_save
 from vclass.gui.widgets.form import Form
@@ -23,11 +21,14 @@ from vclass.gui.widgets.text import ElidedLabel, ErrorLabel, text_label
 from vclass.gui.widgets.tiles import SHAPE, Tile, tile_image
 from vclass.parameters import Parameters, parameter
 from vclass.progress import Progress
-from vclass.recipes import COUNT, SEED, Recipe, load_recipe, presets_for
+from vclass.recipes import COUNT, SEED, Recipe, load_recipe
 from vclass.workflows import synth
-from vclass.workflows.inject import injected_set
+from vclass.workflows.session import Session
+from vclass.workflows.session.requests import LatestRequest
 
-DESTINATIONS = ("into this project", "into a new project…", "into a folder…")
+THIS_PROJECT = "into this project"
+NEW_PROJECT = "into a new project…"
+FOLDER = "into a folder…"
 RECIPES = "Recipes (*.toml)"
 
 
@@ -45,38 +46,39 @@ def _draw_samples(recipe: Recipe, view: str, count: int) -> list[tuple[QImage, s
 
 
 class GeneratePanel(QWidget):
-    recipe_changed = Signal()
+    open_requested = Signal(Path)
+    """The user wants to see the project that has just been generated."""
 
-    def __init__(self, session: Session, work: ProjectJobs) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._work, task = session, work, session.columns.task
-        presets = presets_for(task)
-        if not presets:
-            self._loaded: Recipe | None = None
-            self.setLayout(
-                column(
-                    text_label(f"No generator makes the classes of the task {task.name}.", wrap=True), None, margin=6
-                )
-            )
+        self._session = session
+        task, training = session.task, session.training
+        if not training.presets:
+            note = text_label(f"No generator makes the classes of the task {task.name}.", wrap=True)
+            self.setLayout(column(note, None, margin=6))
             return
-        self._previewing = LatestRequest(session.jobs, lambda error: self.problem.show_message(error))
-        self.preset = combo_box(presets, lambda: self.show_recipe(load_recipe(self.preset.currentText())))
-        self._views, self._axes, self._size, self.problem = views_for(task), ElidedLabel(), ElidedLabel(), ErrorLabel()
+        self.problem = ErrorLabel()
+        self._previewing = LatestRequest(session.jobs, self.problem.show_message)
+        self.preset = combo_box(training.presets, lambda: self.show_recipe(load_recipe(self.preset.currentText())))
+        self._views = views_for(task)
         self.view = combo_box(list(self._views), self._edited)
-        self.view.setCurrentText("curve")
-        self.tiles, preview = [Tile(height=62) for _ in range(4)], QGridLayout()
+        self.view.setCurrentText(preview_view(task))
+        self._axes = ElidedLabel()
+        self.tiles = [Tile(height=62) for _ in range(4)]
+        preview = QGridLayout()
         preview.setSpacing(0)
         for n, tile in enumerate(self.tiles):
             preview.addWidget(tile, *divmod(n, 2))
         self._scroll = scroll_area()
         self.amount = Form(Amount())
-        self.amount.edited.connect(self._edited)
-        self.inject = QCheckBox("Inject into my stars labelled nov")
-        self.destination = combo_box(DESTINATIONS, lambda: None)
-        # Items cannot be taken out of a project, so synthetic ones join real ones only by choice.
-        self.destination.setCurrentIndex(
-            int(session.columns.count > 0 and session.store.items.entry(1).format != "synthetic")
-        )
+        self.amount.edited.connect(lambda _: self._edited())
+        self._option = science_views(task).generate_option
+        self.use_option = QCheckBox(self._option.text if self._option else "")
+        self._size = ElidedLabel()
+        self.destination = combo_box([THIS_PROJECT, NEW_PROJECT, FOLDER], lambda: None)
+        # Synthetic items join real ones only by choice.
+        if session.columns.count and session.store.items.entry(1).format != "synthetic":
+            self.destination.setCurrentText(NEW_PROJECT)
         self.start = button("Generate", self._generate)
         self.save = button("Save…", self._save)
         self.setLayout(
@@ -86,7 +88,7 @@ class GeneratePanel(QWidget):
                 row(self.view, self._axes, grow=self._axes),
                 self._scroll,
                 self.amount,
-                self.inject,
+                self.use_option,
                 self.problem,
                 self._size,
                 row(self.start, self.destination, grow=self.destination),
@@ -94,41 +96,40 @@ class GeneratePanel(QWidget):
                 margin=6,
             )
         )
-        self.show_recipe(load_recipe(presets[0]))
+        self.show_recipe(training.recipe or load_recipe(training.presets[0]))
 
-    @property
-    def recipe(self) -> Recipe | None:
-        """None while a field is wrong."""
-        if not (self._loaded and self.form.value and self.amount.value):
+    def _typed_recipe(self) -> Recipe | None:
+        """None while a field is invalid."""
+        if not (self.form.value and self.amount.value):
             return None
-        first = replace(
-            self._loaded.sets[0], parameters=self.form.value, n=self.amount.value.n, seed=self.amount.value.seed
-        )
-        return replace(self._loaded, sets=(first, *self._loaded.sets[1:]))
+        first, *others = self._loaded.sets
+        first = replace(first, parameters=self.form.value, n=self.amount.value.n, seed=self.amount.value.seed)
+        return replace(self._loaded, sets=(first, *others))
 
     def show_recipe(self, recipe: Recipe) -> None:
-        first, self._loaded = recipe.sets[0], recipe
+        self._loaded = recipe
+        first = recipe.sets[0]
         self.form: Form[Any] = Form(first.parameters, hidden=["task"])
-        self.form.edited.connect(self._edited)
+        self.form.edited.connect(lambda _: self._edited())
         self._scroll.setWidget(self.form)
         self.amount.set_value(Amount(first.n, first.seed))
-        self.inject.setChecked(False)
-        self.inject.setVisible(first.generator.name == "sky")
+        self.use_option.setChecked(False)
+        self.use_option.setVisible(self._option is not None and self._option.generator == first.generator.name)
         self._edited()
 
     def _edited(self) -> None:
-        recipe, view = self.recipe, self.view.currentText()
+        recipe, view = self._typed_recipe(), self.view.currentText()
         self.start.setEnabled(bool(recipe))
         self.save.setEnabled(bool(recipe))
         self.problem.show_message("" if recipe else "Correct the marked field.")
-        self._axes.setText("{1} against {0}".format(*self._views[view]))
-        self.recipe_changed.emit()
+        x_label, y_label = self._views[view]
+        self._axes.setText(f"{y_label} against {x_label}")
+        self._session.training.set_recipe(recipe)
         if recipe:
-            others = len(recipe.sets) - 1
-            self._size.setText(
-                f"About {synth.size_in_words(recipe.size_bytes)}"
-                + f", with {others} more sets from the file" * bool(others)
-            )
+            size = f"About {synth.size_in_words(recipe.size_bytes)}"
+            if len(recipe.sets) > 1:
+                size += f", with {len(recipe.sets) - 1} more sets from the file"
+            self._size.setText(size)
             self._previewing.request(partial(_draw_samples, recipe, view, len(self.tiles)), self._preview)
 
     def _preview(self, pictures: list[tuple[QImage, str]]) -> None:
@@ -139,7 +140,7 @@ class GeneratePanel(QWidget):
         if path := ask_to_open(self, "Load a recipe", RECIPES):
             try:
                 recipe = load_recipe(path)
-                synth.check_classes(recipe.sets[0].task, self._session.columns.task, "The recipe")
+                synth.check_classes(recipe.sets[0].task, self._session.task, "The recipe")
             except UsageError as error:
                 self._session.jobs.failed.emit(error)
             else:
@@ -148,7 +149,7 @@ class GeneratePanel(QWidget):
                 self.show_recipe(recipe)
 
     def _save(self) -> None:
-        recipe = self.recipe
+        recipe = self._session.training.recipe
         if recipe and (
             path := ask_to_save(self, "Save the recipe", self._session.store.path.with_name("recipe.toml"), RECIPES)
         ):
@@ -159,36 +160,40 @@ class GeneratePanel(QWidget):
 
     def _target(self, name: str) -> Path | None:
         own = self._session.store.path
-        if self.destination.currentIndex() == 0:
+        if self.destination.currentText() == THIS_PROJECT:
             return own
-        if self.destination.currentIndex() == 1:
+        if self.destination.currentText() == NEW_PROJECT:
             return ask_to_save(
                 self, "The project to create or add to", own.with_name(f"{name}.vclass"), PROJECTS, replace=False
             )
         return ask_to_save(self, "The folder to create", own.with_name(name), replace=False)
 
     def _generate(self) -> None:
-        recipe, store, inject = self.recipe, self._session.store, self.inject.isChecked()
-        if not recipe:
+        session, recipe = self._session, self._session.training.recipe
+        if recipe is None or not self._confirm_size(recipe):
             return
-        first, size = recipe.sets[0], synth.size_in_words(recipe.size_bytes)
-        question = f"This set takes about {size}. Training can stream from the recipe instead, and needs no room."
-        if (recipe.size_bytes > synth.LARGE_BYTES and not confirmed(self, question, "Generate")) or not (
-            target := self._target(first.name)
-        ):
+        target = self._target(recipe.sets[0].name)
+        if target is None:
             return
+        option = self._option if self.use_option.isChecked() else None
 
         def work(progress: Progress) -> int:
             synth.check_room(recipe, target)
-            return synth.synthesise(
-                target, first.task, injected_set(first, store, progress) if inject else synth.generate(recipe, progress)
-            )
+            batches = option.generate(recipe, session.store, progress) if option else synth.generate(recipe, progress)
+            return synth.synthesise(target, recipe.sets[0].task, batches)
 
         def done(count: int) -> None:
-            self._session.jobs.message.emit(f"Generated {count:,} new items in {target}.")
-            if target == store.path:
-                self._work.predict(quietly=True)
+            session.jobs.message.emit(f"Generated {count:,} new items in {target}.")
+            if target == session.store.path:
+                session.project_jobs.predict(quietly=True)
             elif target.is_file() and confirmed(self, f"Generated {count:,} items. Open {target.name}?", "Open"):
-                self._work.open_wanted.emit(target)
+                self.open_requested.emit(target)
 
-        self._work.change("Generating", work, done)
+        session.project_jobs.change("Generating", work, done)
+
+    def _confirm_size(self, recipe: Recipe) -> bool:
+        if recipe.size_bytes <= synth.LARGE_BYTES:
+            return True
+        size = synth.size_in_words(recipe.size_bytes)
+        question = f"This set takes about {size}. Training can stream from the recipe instead, and needs no room."
+        return confirmed(self, question, "Generate")

@@ -1,5 +1,7 @@
 """The Grid tab. Only the tiles on screen are read and drawn."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QShowEvent
@@ -7,12 +9,12 @@ from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
 from vclass.figures.colours import class_colour
 from vclass.figures.thumbnails import caption, thumbnail, views_for
-from vclass.gui.jobs import Prefetcher
-from vclass.gui.session import Session
 from vclass.gui.widgets.controls import combo_box
 from vclass.gui.widgets.layouts import column, row
 from vclass.gui.widgets.text import ElidedLabel
 from vclass.gui.widgets.tiles import SHAPE, paint_tile, tile_image
+from vclass.workflows.session import Session
+from vclass.workflows.session.requests import Prefetcher
 
 
 class Grid(QAbstractScrollArea):
@@ -22,11 +24,13 @@ class Grid(QAbstractScrollArea):
         super().__init__()
         self._session, self.view = session, view
         self._anchor = 0
-        self.pictures = Prefetcher(session.jobs, "pictures", self._draw, lambda _: self.viewport().update(), keep=600)
+        self.pictures = Prefetcher(
+            session.jobs, "pictures", self._draw, lambda _: self.viewport().update(), max_size=600
+        )
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         for signal in (session.order_changed, session.selection_changed):
-            signal.connect(self._follow)
+            signal.connect(self._scroll_to_current)
         session.cells_changed.connect(self.viewport().update)
         session.data_changed.connect(self._forget)
 
@@ -61,31 +65,31 @@ class Grid(QAbstractScrollArea):
         lines = self.viewport().height() // self.cell.height() + 1 + more_lines
         return range(first, min(first + lines * self.columns, len(self._session.order)))
 
-    def words(self, position: int) -> tuple[str, tuple[str, ...]]:
+    def captions(self, position: int) -> tuple[str, tuple[str, ...]]:
         record = self._session.record(position)
         return str(record["id"]), caption(record)
 
-    def _follow(self) -> None:
+    def _scroll_to_current(self) -> None:
         """Scroll by whole lines, so that the current tile is in view."""
         bar, lines = self.verticalScrollBar(), max(self.viewport().height() // self.cell.height(), 1)
-        bar.setRange(0, max(-(-len(self._session.order) // self.columns) - lines, 0))
+        bar.setRange(0, max(math.ceil(len(self._session.order) / self.columns) - lines, 0))
         bar.setPageStep(lines)
         line = self._session.position // self.columns
         bar.setValue(min(max(bar.value(), line - lines + 1), line))
         self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._follow()
+        self._scroll_to_current()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._follow()
+        self._scroll_to_current()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         session, positions, highlight = self._session, self.visible_positions(), self.palette().highlight().color()
         selected = set(
             session.selection[(session.selection >= positions.start) & (session.selection < positions.stop)].tolist()
         )
-        names = session.columns.task.class_names
+        names = session.task.class_names
         with QPainter(self.viewport()) as painter:
             for position in positions:
                 cell, label = self.cell_rect(position), session.record(position).get("label")
@@ -96,7 +100,7 @@ class Grid(QAbstractScrollArea):
                     painter.setPen(QPen(self.palette().highlight().color(), 1))
                     painter.drawRect(cell.adjusted(0, 0, -1, -1))
                 picture = self.pictures.ready.get((int(session.order[position]), self.view))
-                title, captions = self.words(position)
+                title, captions = self.captions(position)
                 captions = ("cannot be read", captions[1]) if isinstance(picture, Exception) else captions
                 frame = class_colour(names.index(label)) if label in names else ""
                 paint_tile(painter, cell, picture if isinstance(picture, QImage) else None, title, captions, frame)
@@ -138,7 +142,7 @@ class Grid(QAbstractScrollArea):
 class GridTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._views = views_for(session.columns.task)
+        self._views = views_for(session.task)
         self.grid, self._axes = Grid(session, next(iter(self._views))), ElidedLabel()
         self.view = combo_box(list(self._views), self._view_chosen)
         hint = ElidedLabel()

@@ -16,18 +16,20 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
 from vclass.columns_of_text import cell_text
 from vclass.figures.colours import class_colour
-from vclass.gui.session import Session
 from vclass.gui.widgets.controls import button, configured
 from vclass.gui.widgets.layouts import column, container, row
 from vclass.gui.widgets.text import ElidedLabel, ErrorLabel, tooltip
+from vclass.workflows.session import Session
+from vclass.workflows.session.state import Sort
 
 Index = QModelIndex | QPersistentModelIndex
-FIRST = ("id", "label", "predicted", "probability")
-HIDDEN = ("object", "part", "source", "model", "label_code", "unsure", "conflict", "bulk")
+FIRST_COLUMNS = ("id", "label", "predicted", "probability")
+HIDDEN_COLUMNS = ("object", "part", "source", "model", "label_code", "unsure", "conflict", "bulk")
 MAX_RANGES = 500
+SWATCH_WIDTH = 24
 FILTER_HELP = (
     "Words: labelled, unlabelled, unsure, conflict, disagree, flagged, a class, or part of an id or note.\n"
-    "Comparisons: snr > 5, predicted = pulsator, note ~ flare.\n"
+    "Comparisons: probability < 0.9, predicted = {class_name}, note ~ check.\n"
     "Join them with and, or, not and brackets; Enter applies."
 )
 _DISPLAY, _DECORATION, _TOOLTIP = (
@@ -47,7 +49,9 @@ class ItemModel(QAbstractTableModel):
         self.beginResetModel()
         columns = self._session.columns
         self.names = [
-            name for name in dict.fromkeys([*FIRST, *columns.by_name]) if name in columns.by_name and name not in HIDDEN
+            name
+            for name in dict.fromkeys([*FIRST_COLUMNS, *columns.by_name])
+            if name in columns.by_name and name not in HIDDEN_COLUMNS
         ]
         self.names.sort(key=lambda name: name.startswith(("p_", "labelled_", "label_")))
         self._count = len(self._session.order)
@@ -78,21 +82,24 @@ class ItemModel(QAbstractTableModel):
 class _Table(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Letters and digits are for labelling, not for jumping to a line."""
-        event.ignore() if event.text().isprintable() and event.text() else super().keyPressEvent(event)
+        if event.text() and event.text().isprintable():
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
 
 
 class ItemList(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._following = session, False
+        self._session, self._syncing = session, False
         self.filter = configured(
             QLineEdit(),
             placeholderText="Filter, such as: unlabelled and probability < 0.9",
-            toolTip=FILTER_HELP,
+            toolTip=FILTER_HELP.format(class_name=session.task.class_names[-1]),
             clearButtonEnabled=True,
         )
         self.filter.returnPressed.connect(self._filter_typed)
-        self.filter.textChanged.connect(lambda text: None if text else session.filter_and_sort("", session.sort))
+        self.filter.textChanged.connect(self._filter_edited)
         self.problem, self._queue = ErrorLabel(), ElidedLabel(bold=True)
         self.leave_queue = button(
             "Show all", lambda: session.filter_and_sort(session.where, session.sort), "Leave this queue"
@@ -124,14 +131,14 @@ class ItemList(QWidget):
 
         session.order_changed.connect(self._order_changed)
         session.columns_changed.connect(self._columns_changed)
-        session.selection_changed.connect(self._follow)
+        session.selection_changed.connect(self._show_selection)
         session.cells_changed.connect(self._repaint)
         session.filter_failed.connect(self.problem.show_message)
         self._sized: list[str] = []
         self._order_changed()
 
     def _repaint(self) -> None:
-        """Only the lines that have changed: a whole table takes a third of the time that a key may take."""
+        """Repaint only the lines that have changed, since the whole table would slow every key."""
         rows, view, first = self._session.changed_rows, self.table.viewport(), max(self.table.rowAt(0), 0)
         if rows is None:
             view.update()
@@ -139,35 +146,42 @@ class ItemList(QWidget):
         for line in (first + np.flatnonzero(np.isin(self._session.order[first : first + 300], rows))).tolist():
             view.update(0, self.table.rowViewportPosition(line), view.width(), self.table.rowHeight(line))
 
+    def _filter_edited(self, text: str) -> None:
+        if not text:
+            self._session.filter_and_sort("", self._session.sort)
+
     def _filter_typed(self) -> None:
         self._session.filter_and_sort(self.filter.text(), self._session.sort)
         self.table.setFocus()
 
     def _sort_chosen(self, section: int, order: Qt.SortOrder) -> None:
-        if not self._following:
+        if not self._syncing:
             name = self.model.names[section] if 0 <= section < len(self.model.names) else None
-            self._session.filter_and_sort(self._session.where, (name, order == Qt.SortOrder.DescendingOrder))
+            self._session.filter_and_sort(self._session.where, Sort(name, order == Qt.SortOrder.DescendingOrder))
 
     def _columns_changed(self) -> None:
-        self._following = True
+        self._syncing = True
         self.model.reset()
         session, header = self._session, self.table.horizontalHeader()
-        name = None if session.queue_title else session.sort[0]
-        order = Qt.SortOrder.DescendingOrder if session.sort[1] else Qt.SortOrder.AscendingOrder
+        name = None if session.queue_title else session.sort.column
+        order = Qt.SortOrder.DescendingOrder if session.sort.descending else Qt.SortOrder.AscendingOrder
         header.setSortIndicator(self.model.names.index(name) if name in self.model.names else -1, order)
         if self._sized != self.model.names and len(session.order):
             self._sized = self.model.names
             self._size_columns()
-        self._following = False
-        self._follow()
+        self._syncing = False
+        self._show_selection()
 
     def _size_columns(self) -> None:
         session, width = self._session, self.fontMetrics().horizontalAdvance
         records = [session.record(n) for n in range(min(len(session.order), 50))]
-        widest_class = max(map(width, session.columns.task.class_names))
+        widest_class = max(map(width, session.task.class_names))
         for section, name in enumerate(self.model.names):
             content = max(width(cell_text(record.get(name), name)) for record in records)
-            content = widest_class + 24 * (name == "label") if name in ("label", "predicted") else content
+            if name == "label":
+                content = widest_class + SWATCH_WIDTH
+            elif name == "predicted":
+                content = widest_class
             self.table.setColumnWidth(section, min(max(content + 12, width(name) + 22), width("0" * 19)))
 
     def _order_changed(self) -> None:
@@ -176,11 +190,11 @@ class ItemList(QWidget):
         self._banner.setVisible(bool(self._session.queue_title))
         self._columns_changed()
 
-    def _follow(self) -> None:
+    def _show_selection(self) -> None:
         session = self._session
-        if self._following or not len(session.order):
+        if self._syncing or not len(session.order):
             return
-        self._following = True
+        self._syncing = True
         positions = session.selection if len(session.selection) else np.array([session.position])
         breaks = np.flatnonzero(np.diff(positions) != 1)
         selection, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
@@ -192,18 +206,18 @@ class ItemList(QWidget):
         self.table.selectionModel().setCurrentIndex(current, flags.NoUpdate)
         self.table.selectionModel().select(selection, flags.ClearAndSelect)
         self.table.scrollTo(current)
-        self._following = False
+        self._syncing = False
 
     def _picked(self) -> None:
         ranges = self.table.selectionModel().selection()
-        if self._following or ranges.isEmpty():
+        if self._syncing or ranges.isEmpty():
             return
         positions = np.unique(
             np.concatenate([np.arange(ranges.at(n).top(), ranges.at(n).bottom() + 1) for n in range(ranges.count())])
         )
         current = self.table.currentIndex().row()
-        self._following = True
+        self._syncing = True
         self._session.go_to(
             current if current in positions else int(positions[-1]), positions if len(positions) > 1 else ()
         )
-        self._following = False
+        self._syncing = False

@@ -1,17 +1,16 @@
 """A button per class with its key and the model's probability, and the note."""
 
-from functools import partial
-
 from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from vclass.figures.colours import class_colour
-from vclass.gui.session import Session
 from vclass.gui.widgets.controls import button, configured
 from vclass.gui.widgets.layouts import column, row
 from vclass.gui.widgets.text import ElidedLabel, tooltip
+from vclass.items import Cell
 from vclass.tasks import TaskClass
+from vclass.workflows.session import Session
 
 PER_LINE = 7
 
@@ -34,7 +33,11 @@ class ClassButton(QPushButton):
         with QPainter(self) as painter:
             text = self.rect().adjusted(9, 0, -9, -10)
             share = "" if self.probability is None else f"{self.probability:.0%}"
-            name = f"{self.entry.code}  " * (self.entry.code < 10) + self.entry.title + "  ✓" * self.is_label
+            name = self.entry.title
+            if self.entry.code < 10:  # only these have a key
+                name = f"{self.entry.code}  {name}"
+            if self.is_label:
+                name += "  ✓"
             room = text.width() - self.fontMetrics().horizontalAdvance(f" {share}")
             painter.drawText(
                 text,
@@ -54,8 +57,8 @@ class ClassButton(QPushButton):
 
 
 class LabelBar(QWidget):
-    typed = Signal()
-    """The note is finished, so the keys go back to the items."""
+    note_finished = Signal()
+    """The keys should go back to the items."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -65,10 +68,10 @@ class LabelBar(QWidget):
         self._classes, self.summary = QGridLayout(), ElidedLabel()
         self.note = configured(QLineEdit(), placeholderText="Note (N)", maxLength=10**6, minimumWidth=200)
         self.note.editingFinished.connect(self._save_note)
-        self.note.returnPressed.connect(self.typed)
-        self.accept = button("Accept (Enter)", session.accept, "Take the prediction as the label")
-        self.unsure = button("Unsure (U)", partial(session.mark, "unsure"))
-        self.clear = button("Clear (⌫)", partial(session.mark, "clear"), "Remove the label and the unsure mark")
+        self.note.returnPressed.connect(self.note_finished)
+        self.accept = button("Accept (Enter)", session.labelling.accept, "Take the prediction as the label")
+        self.unsure = button("Unsure (U)", session.labelling.mark_unsure)
+        self.clear = button("Clear (⌫)", session.labelling.clear, "Remove the label and the unsure mark")
         lower = row(self.summary, self.note, self.accept, self.unsure, self.clear)
         lower.setStretch(0, 2)
         lower.setStretch(1, 1)
@@ -80,21 +83,25 @@ class LabelBar(QWidget):
         self._make_buttons()
 
     def _make_buttons(self) -> None:
-        classes = self._session.columns.task.classes
-        if tuple(widget.entry for widget in self.buttons) != classes:
+        classes = self._session.task.classes
+        if tuple(class_button.entry for class_button in self.buttons) != classes:
             for old in self.buttons:
                 self._classes.removeWidget(old)
                 old.deleteLater()
             self.buttons = [ClassButton(entry, class_colour(n)) for n, entry in enumerate(classes)]
-            for n, widget in enumerate(self.buttons):
-                widget.clicked.connect(lambda _=False, name=widget.entry.name: self._session.mark("label", name))
-                self._classes.addWidget(widget, *divmod(n, PER_LINE))
+            for n, class_button in enumerate(self.buttons):
+                class_button.clicked.connect(
+                    lambda _=False, name=class_button.entry.name: self._session.labelling.label(name)
+                )
+                self._classes.addWidget(class_button, *divmod(n, PER_LINE))
         self._show()
 
     def _save_note(self) -> None:
-        if self._note_row is not None and (self.note.isModified() or self._note_row in self._session.unsaved_notes):
+        if self._note_row is not None and (
+            self.note.isModified() or self._note_row in self._session.labelling.unsaved_notes
+        ):
             self.note.setModified(False)
-            self._session.note(self._note_row, self.note.text().strip())
+            self._session.labelling.note(self._note_row, self.note.text().strip())
 
     def _show(self) -> None:
         session = self._session
@@ -103,25 +110,32 @@ class LabelBar(QWidget):
         self.accept.setEnabled(
             bool(record.get("predicted")) or (len(session.selection) > 1 and not session.project.blind)
         )
-        for widget in self.buttons:
-            probability = record.get(f"p_{widget.entry.name}")
-            widget.probability = probability if isinstance(probability, float) else None
-            widget.is_label = record.get("label") == widget.entry.name
-            widget.update()
+        for class_button in self.buttons:
+            probability = record.get(f"p_{class_button.entry.name}")
+            class_button.probability = probability if isinstance(probability, float) else None
+            class_button.is_label = record.get("label") == class_button.entry.name
+            class_button.update()
         if session.row != self._note_row or not self.note.isModified():
             self._note_row = session.row
-            self.note.setText(session.unsaved_notes.get(session.row or 0, str(record.get("note") or "")))
+            self.note.setText(session.labelling.unsaved_notes.get(session.row or 0, str(record.get("note") or "")))
+        self.summary.setText(" · ".join(self._summary_parts(record)))
 
-        parts = [f"{len(session.selection):,} selected"] * (len(session.selection) > 1)
-        parts += [f"Blind, as {session.project.labeller}"] * session.project.blind
+    def _summary_parts(self, record: dict[str, Cell]) -> list[str]:
+        session, parts = self._session, []
+        if len(session.selection) > 1:
+            parts.append(f"{len(session.selection):,} selected")
+        if session.project.blind:
+            parts.append(f"Blind, as {session.project.labeller}")
         if record.get("conflict") and session.row:
-            parts.append(
-                "Conflict: "
-                + " against ".join(f"{e.value} ({e.who})" for e in session.store.labels.rival_labels(session.row))
-            )
+            rivals = [f"{event.value} ({event.who})" for event in session.store.labels.rival_labels(session.row)]
+            parts.append(f"Conflict: {' against '.join(rivals)}")
         if record.get("model"):
             parts.append(f"Model {record['model']}: {record['predicted'] or 'no verdict'}")
-        parts += [f"rule: {record.get('rule')}"] * (record.get("rule") not in (None, record.get("predicted")))
+        if record.get("rule") not in (None, record.get("predicted")):
+            parts.append(f"rule: {record['rule']}")
         parts += [flag.replace("_", " ") for flag in str(record.get("flags") or "").split()]
-        parts += ["note not saved"] * (session.row in session.unsaved_notes)
-        self.summary.setText(" · ".join(parts + ["marked unsure"] * bool(record.get("unsure"))))
+        if session.row in session.labelling.unsaved_notes:
+            parts.append("note not saved")
+        if record.get("unsure"):
+            parts.append("marked unsure")
+        return parts

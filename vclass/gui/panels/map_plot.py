@@ -60,7 +60,7 @@ class LassoBox(pg.ViewBox):
             super().mouseDragEvent(event, axis)
             return
         event.accept()
-        points = [event.buttonDownPos()] * event.isStart() + [event.pos()]
+        points = [event.buttonDownPos(), event.pos()] if event.isStart() else [event.pos()]
         self._corners += [(point.x(), point.y()) for point in map(self.mapToView, points)]
         self._outline.setData(*np.array([*self._corners, self._corners[0]]).T)
         if event.isFinish():
@@ -70,7 +70,7 @@ class LassoBox(pg.ViewBox):
 
 
 def inside_outline(x: Array, y: Array, corners: Array, size: int = 1000) -> Array:
-    """By drawing the outline once, which costs the same for any number of corners."""
+    """A mask of the points inside a polygon. It is rasterised once, so its number of corners costs nothing."""
     low, span = corners.min(axis=0), np.ptp(corners, axis=0)
     if len(corners) < 3 or not span.all():
         return np.zeros(len(x), bool)

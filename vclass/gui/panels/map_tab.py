@@ -1,21 +1,19 @@
 """The Map tab: any two columns, or the embedding, against each other."""
 
 import html
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 from vclass.figures.colours import GREY, class_colour
 from vclass.figures.thumbnails import caption, checked_view, padded_range, thumbnail
-from vclass.gui.jobs import LatestRequest
 from vclass.gui.panels.map_plot import ClassDots, Halo, LassoBox, inside_outline
-from vclass.gui.reviewer import Reviewer
-from vclass.gui.session import Session
+from vclass.gui.science_views import MapAxes
+from vclass.gui.views import science_views
 from vclass.gui.widgets.controls import button, combo_box, configured, refill
 from vclass.gui.widgets.layouts import column, container, row
 from vclass.gui.widgets.plots import Plots, relabel
@@ -23,15 +21,17 @@ from vclass.gui.widgets.text import text_label
 from vclass.gui.widgets.tiles import SHAPE, Tile, tile_image
 from vclass.items import Array
 from vclass.workflows.learning import Basis
+from vclass.workflows.session import Session
+from vclass.workflows.session.requests import LatestRequest
 
 EMBEDDING = ("embedding 1", "embedding 2")
-USUAL_PAIRS = (("a", "e"), ("peak_uhz", "snr"), ("centre_deg", "amplitude_deg"))
 CLICK_PIXELS = 12
+LABEL_ELSE_PREDICTION = "label, else prediction"
 
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """Sorted so that rare classes are drawn last, on top."""
+    """The items that have a place on the map, with rare classes last so that they are drawn on top."""
 
     rows: Array
     x: Array
@@ -40,9 +40,11 @@ class Points:
 
 
 class MapTab(QWidget):
-    def __init__(self, session: Session, reviewer: Reviewer, inspect: Callable[[], None]) -> None:
+    inspect_requested = Signal()
+
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._reviewer = session, reviewer
+        self._session = session
         self.points: Points | None = None
         self._values: dict[str, Array] = {}
         self._framed = False
@@ -62,7 +64,9 @@ class MapTab(QWidget):
         self.plot = self.plots.add(0, 0, "", "", viewBox=self.box)
         self._halo, self._dots = Halo(self.plot), ClassDots(self.plot)
         self._legend, self._missing, self._tile = QLabel(wordWrap=True), text_label(wrap=True), Tile(captions=2)
-        side = container(column(self._tile, button("Inspect", inspect), self._legend, self._missing, None))
+        side = container(
+            column(self._tile, button("Inspect", self.inspect_requested.emit), self._legend, self._missing, None)
+        )
         side.setFixedWidth(SHAPE[1] + 12)
         controls = row(
             text_label("x"),
@@ -81,27 +85,41 @@ class MapTab(QWidget):
 
         self.box.lassoed.connect(self._lassoed)
         self.plots.scene().sigMouseClicked.connect(self._clicked)
-        self._later = QTimer(self, singleShot=True, interval=300)
-        self._later.timeout.connect(self._load)
+        self._reload_timer = QTimer(self, singleShot=True, interval=300)
+        self._reload_timer.timeout.connect(self._load)
         session.columns_changed.connect(self._list_columns)
         session.selection_changed.connect(self._show_selection)
         for signal in (session.cells_changed, session.order_changed):
-            signal.connect(self._later.start)
+            signal.connect(self._reload_timer.start)
         self._list_columns()
-        pair = next((pair for pair in USUAL_PAIRS if all(self._has(name) for name in pair)), EMBEDDING)
-        for box, name in zip(self.axes, pair, strict=True):
-            box.setCurrentText(name)
-        self.logs[1].setChecked(pair[1] == "snr")
+        default = self._default_axes()
+        self.axes[0].setCurrentText(default.x)
+        self.axes[1].setCurrentText(default.y)
+        self.logs[1].setChecked(default.log_y)
 
-    def _has(self, name: str) -> bool:
+    def _default_axes(self) -> MapAxes:
+        """The science's first pair that has values. If it names none, the last two numeric columns with values."""
+        preferred = science_views(self._session.task).map_axes
+        for axes in preferred:
+            if self._has_values(axes.x) and self._has_values(axes.y):
+                return axes
+        filled = [name for name in self._numeric_columns() if self._has_values(name)]
+        if not preferred and len(filled) >= 2:
+            return MapAxes(filled[-2], filled[-1])
+        return MapAxes(EMBEDDING[0], EMBEDDING[1])
+
+    def _numeric_columns(self) -> list[str]:
+        return [name for name, entry in self._session.columns.by_name.items() if entry.type is float]
+
+    def _has_values(self, name: str) -> bool:
         session = self._session
         return any(session.record(n).get(name) is not None for n in range(min(len(session.order), 50)))
 
     def _list_columns(self) -> None:
         columns, self._values = self._session.columns, {}
         for box in self.axes:
-            refill(box, [*(name for name, entry in columns.by_name.items() if entry.type is float), *EMBEDDING])
-        refill(self.colour, ["label"] if columns.blind else ["label, else prediction", "label", "prediction"])
+            refill(box, [*self._numeric_columns(), *EMBEDDING])
+        refill(self.colour, ["label"] if columns.blind else [LABEL_ELSE_PREDICTION, "label", "prediction"])
         keys = [(class_colour(n), name) for n, name in enumerate(columns.task.class_names)] + [(GREY, "none")]
         self._legend.setText(
             "<br>".join(f"<span style='color:{colour}'>●</span> {html.escape(name)}" for colour, name in keys)
@@ -134,12 +152,9 @@ class MapTab(QWidget):
                     np.log10(values[name][rows]) if log else values[name][rows]
                     for name, log in zip(names, logs, strict=True)
                 )
-            classes = columns.classes("predicted" if colour == "prediction" else "label")
-            classes = (
-                np.where(classes < 0, columns.classes("predicted"), classes)[rows]
-                if "else" in colour
-                else classes[rows]
-            )
+            classes = columns.classes("predicted" if colour == "prediction" else "label")[rows]
+            if colour == LABEL_ELSE_PREDICTION:
+                classes = np.where(classes < 0, columns.classes("predicted")[rows], classes)
             known = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
             commonness = np.r_[len(rows) + 1, np.bincount(classes + 1)[1:]][classes[known] + 1]
             known = known[np.argsort(-commonness, kind="stable")]
@@ -152,7 +167,7 @@ class MapTab(QWidget):
             self._loading.drop()
             self._show(Points(order, order, order, order), names, logs)
         elif set(names) & set(EMBEDDING):
-            self._reviewer.with_basis(request)
+            self._session.review.with_basis(request)
         else:
             request(None)
 
@@ -162,12 +177,13 @@ class MapTab(QWidget):
         for side, name, log in zip(("bottom", "left"), names, logs, strict=True):
             relabel(self.plot, side, html.escape(name))
             self.plot.getAxis(side).logMode = log
-            self.plot.getAxis(side).setStyle(maxTickLevel=1 + log, maxTextLevel=1 + log)
+            level = 2 if log else 1
+            self.plot.getAxis(side).setStyle(maxTickLevel=level, maxTextLevel=level)
         if not self._framed and len(points.rows):
             self._framed = True
             self.plots.frame(self.plot, padded_range(points.x), padded_range(points.y))
         missing = len(self._session.order) - len(points.rows)
-        self._missing.setText(f"{missing:,} listed items have no place on these axes." * bool(missing))
+        self._missing.setText(f"{missing:,} listed items have no place on these axes." if missing else "")
         self._show_selection()
 
     def _show_selection(self) -> None:
@@ -175,7 +191,7 @@ class MapTab(QWidget):
         if points and row and self.isVisible():
             chosen = np.isin(points.rows, session.selected_rows)
             self._halo.set(points.x[chosen], points.y[chosen])
-            record, view = session.record(session.position), checked_view(session.columns.task, None)
+            record, view = session.record(session.position), checked_view(session.task, None)
             self._tile.show_tile(None, str(record["id"]), *caption(record))
             self._previewing.request(
                 lambda: tile_image(thumbnail(session.store.items.load(row).data, view, SHAPE)),

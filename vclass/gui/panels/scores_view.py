@@ -34,9 +34,10 @@ class ScoresView(QWidget):
     def show_evaluation(self, evaluation: Evaluation) -> None:
         self.evaluation, scores = evaluation, evaluation.scores
         left_out = ", ".join(f"{count:,} {reason.replace('_', ' ')}" for reason, count in evaluation.left_out.items())
-        self._note.setText(
-            f"Left out: {left_out or 'none'}." + " The rule can judge none of these items." * (evaluation.rule is None)
-        )
+        note = f"Left out: {left_out or 'none'}."
+        if evaluation.rule is None:
+            note += " The rule can judge none of these items."
+        self._note.setText(note)
         self.scores.fill(score_rows(evaluation))
         lines = [
             [name, *(f"{count:,}" for count in counts)]

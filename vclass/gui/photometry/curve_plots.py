@@ -31,7 +31,7 @@ class CurvePlots(Plots):
     """The frequency and reach of a click on the spectrum in µHz, and whether Shift was held."""
 
     def __init__(self, with_slow_peaks: bool) -> None:
-        """`with_slow_peaks` scales the spectrum to those below the band too."""
+        """With `with_slow_peaks`, peaks below the band also count for the height of the spectrum."""
         super().__init__()
         self._with_slow_peaks = with_slow_peaks
         self._axes = [FrequencyAxis("bottom"), FrequencyAxis("left")]
@@ -61,42 +61,43 @@ class CurvePlots(Plots):
         self._unit = "µHz"
         self.scene().sigMouseClicked.connect(self._clicked)
 
-    def show_views(self, views: CurvePlotData) -> None:
-        curve, starts = views.curve, views.curve.visit_starts[1:]
-        self._points.set(views.time, curve.flux_ppt)
-        self._gaps.set(views.time[starts - 1], views.time[starts])
-        self.frame(self.curve_plot, (-0.01 * views.time[-1], 1.01 * views.time[-1]), views.flux_range)
-        relabel(
-            self.curve_plot,
-            "bottom",
-            f"Time{', gaps between visits folded away' * bool(len(starts))} ({_time_unit(views)})",
-        )
-        self.show_spectrum(views.found, frame=True)
-        self.show_fold(views.folded, views.flux_range)
-        self.show_sliding(views)
+    def show_curve(self, data: CurvePlotData) -> None:
+        curve, starts = data.curve, data.curve.visit_starts[1:]
+        self._points.set(data.time, curve.flux_ppt)
+        self._gaps.set(data.time[starts - 1], data.time[starts])
+        self.frame(self.curve_plot, (-0.01 * data.time[-1], 1.01 * data.time[-1]), data.flux_range)
+        time_title = "Time, gaps between visits folded away" if len(starts) else "Time"
+        relabel(self.curve_plot, "bottom", f"{time_title} ({_time_unit(data)})")
+        self.show_spectrum(data.periodogram, frame=True)
+        self.show_fold(data.folded, data.flux_range)
+        self.show_sliding(data)
 
-    def show_spectrum(self, found: Periodogram, frame: bool, fitted: int = 0) -> None:
-        frequency, (low, high) = found.frequency_uhz, found.band_uhz
-        self._amplitudes.set(frequency, found.amplitude_ppt)
-        remarks = ["weighted"] * (found.gain > 1) + [f"{fitted} peak{'s' * (fitted > 1)} taken out"] * bool(fitted)
+    def show_spectrum(self, periodogram: Periodogram, frame: bool, fitted: int = 0) -> None:
+        frequency, (low, high) = periodogram.frequency_uhz, periodogram.band_uhz
+        self._amplitudes.set(frequency, periodogram.amplitude_ppt)
+        remarks = []
+        if periodogram.gain > 1:
+            remarks.append("weighted")
+        if fitted:
+            remarks.append("1 peak taken out" if fitted == 1 else f"{fitted} peaks taken out")
         self._remark.setVisible(bool(remarks))
         if remarks:
             self._remark.setText("; ".join(remarks), color=self.palette().text().color())
         nodes = (
             np.unique(np.r_[np.geomspace(1, len(frequency), 100), np.linspace(1, len(frequency), 200)].astype(int)) - 1
         )
-        noise = found.noise_ppt[nodes]
-        self._noise.set(frequency[nodes], noise * found.mean_over_rms)
-        self._line.set(frequency[nodes], noise * np.sqrt(found.detection_power))
+        noise = periodogram.noise_ppt[nodes]
+        self._noise.set(frequency[nodes], noise * periodogram.mean_over_rms)
+        self._line.set(frequency[nodes], noise * np.sqrt(periodogram.detection_power))
         self._outside.set_ranges([(-high, low), (high, 100 * high)])
-        self._artefacts.set_ranges([(a.low_uhz, a.high_uhz) for a in found.artefacts if a.high_uhz > low])
-        self._nyquist.set_ranges([(found.nyquist_uhz, found.nyquist_uhz)])
+        self._artefacts.set_ranges([(a.low_uhz, a.high_uhz) for a in periodogram.artefacts if a.high_uhz > low])
+        self._nyquist.set_ranges([(periodogram.nyquist_uhz, periodogram.nyquist_uhz)])
         if frame:
-            band = slice(*np.searchsorted(frequency, found.band_uhz))
+            band = slice(*np.searchsorted(frequency, periodogram.band_uhz))
             if self._with_slow_peaks and low == BAND_UHZ[0]:
                 band = slice(2 * OVERSAMPLING, band.stop) if len(frequency) > 20 else band
-            line = float(np.median(noise)) * np.sqrt(found.detection_power)
-            top = max(float(found.amplitude_ppt[band].max(initial=0)), line, 1e-6)
+            line = float(np.median(noise)) * np.sqrt(periodogram.detection_power)
+            top = max(float(periodogram.amplitude_ppt[band].max(initial=0)), line, 1e-6)
             self.frame(self.spectrum_plot, (low if low > 0.25 * high else 0, 1.02 * high), (0, 1.15 * top))
 
     def show_fold(self, folded: Folded, flux_range: Range) -> None:
@@ -109,12 +110,12 @@ class CurvePlots(Plots):
         unit = {"period": "s", "cycles/day": "c/d"}.get(self._unit, self._unit)
         relabel(self.fold_plot, "bottom", f"Phase at {in_unit(folded.frequency_uhz, self._unit):.6g} {unit}")
 
-    def show_sliding(self, views: CurvePlotData) -> None:
-        sliding = views.sliding
-        ranges = (0, sliding.span_s / views.unit_s), (0, sliding.top_uhz)
-        self._sliding.set_image(argb_image(self._shades[views.sliding_levels]), *ranges)
-        self._window.set(np.zeros(0), np.zeros(0))
-        self._label_last_plot(f"Sliding FT: time ({_time_unit(views)})", self._unit, UNITS[self._unit])
+    def show_sliding(self, data: CurvePlotData) -> None:
+        sliding = data.sliding
+        ranges = (0, sliding.span_s / data.unit_s), (0, sliding.top_uhz)
+        self._sliding.set_image(argb_image(self._shades[data.sliding_levels]), *ranges)
+        self._window.clear()
+        self._label_last_plot(f"Sliding FT: time ({_time_unit(data)})", self._unit, UNITS[self._unit])
         self.frame(self.sliding_plot, *ranges)
 
     def show_window(self, offsets_uhz: Array, amplitudes: Array) -> None:
@@ -144,5 +145,5 @@ class CurvePlots(Plots):
             self.peak_clicked.emit(view.mapSceneToView(event.scenePos()).x(), 6 * view.viewPixelSize()[0], shift)
 
 
-def _time_unit(views: CurvePlotData) -> str:
-    return "d" if views.unit_s == DAY_S else "h"
+def _time_unit(data: CurvePlotData) -> str:
+    return "d" if data.unit_s == DAY_S else "h"

@@ -4,45 +4,47 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSplitter, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSplitter
 
 from vclass.columns_of_text import cell_text
 from vclass.errors import UsageError
-from vclass.gui.jobs import LatestRequest
 from vclass.gui.photometry.curve_plots import LEGEND, CurvePlots
 from vclass.gui.photometry.frequency_axis import UNITS, in_unit
 from vclass.gui.photometry.plot_data import CurvePlotData, Folded
-from vclass.gui.session import Session
+from vclass.gui.science_views import InspectView
 from vclass.gui.widgets.controls import button, combo_box, configured
 from vclass.gui.widgets.file_dialogs import TABLES, ask_to_save
 from vclass.gui.widgets.layouts import column, container, row
 from vclass.gui.widgets.text import ErrorLabel, legend_label
 from vclass.gui.widgets.text_table import TextTable
-from vclass.items import Cell, Item
+from vclass.items import Cell, Item, LightCurve
 from vclass.parameters import Range
 from vclass.photometry.peaks import peak_near
 from vclass.photometry.prewhitening import Solution, checked_band, prewhiten, prewhiten_automatically
 from vclass.photometry.sliding import spectral_window
 from vclass.progress import Progress
 from vclass.workflows.frequencies import frequency_table, save_frequencies
+from vclass.workflows.session import Session
+from vclass.workflows.session.requests import LatestRequest
 
+MIN_VISIT_POINTS = 5
 Table = list[dict[str, Cell]]
 
 
-class CurveView(QWidget):
+class CurveView(InspectView):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._item: Item | None = None
-        self._whole: CurvePlotData | None = None
-        self.views: CurvePlotData | None = None
+        self._all_visits: CurvePlotData | None = None
+        self.data: CurvePlotData | None = None
         self.solution: Solution | None = None
         self._table: Table = []
         self._band: Range | None = None
         self._progress = Progress()
         self._visiting, self._folding, self._solving, self._windowing = (LatestRequest(session.jobs) for _ in range(4))
 
-        self.plots = CurvePlots(with_slow_peaks=session.columns.task.name != "pulsation")
+        self.plots = CurvePlots(with_slow_peaks=session.task.name != "pulsation")
         self.plots.peak_clicked.connect(self._peak_clicked)
         self.toggle = button("Peaks", self._toggled, "List the peaks, prewhiten, and choose a visit, band or unit")
         self.toggle.setCheckable(True)
@@ -62,7 +64,7 @@ class CurveView(QWidget):
         self.peaks.cellDoubleClicked.connect(lambda line, _: self._fit_or_restore(line))
         self.fit = button(
             "Prewhiten",
-            lambda: self._fit_or_restore(line if (line := self.peaks.currentRow()) >= 0 else len(self._fitted)),
+            self._fit_selected,
             "Fit and remove the chosen peak, as a Shift-click in the spectrum does; a fitted one is put back",
         )
         self.fit_all = button(
@@ -83,26 +85,31 @@ class CurveView(QWidget):
         splitter.addWidget(self._tools)
         splitter.setSizes([400, 150])
         self.setLayout(column(splitter))
+        session.closing.connect(self._stop_fitting)
 
-    def show_item(self, item: Item | None, views: CurvePlotData | None) -> None:
-        self._item, self._whole = item, views
+    def prepare(self, item: Item) -> CurvePlotData:
+        assert isinstance(item.data, LightCurve)
+        return CurvePlotData.of(item.data)
+
+    def show_item(self, item: Item | None, data: CurvePlotData | None) -> None:
+        self._item, self._all_visits = item, data
         self._visiting.drop()
-        count = len(views.curve.visit_starts) if views else 1
+        count = len(data.curve.visit_starts) if data else 1
         self.visit.clear()
         self.visit.addItems(["All visits", *(f"Visit {n + 1}" for n in range(count))] if count > 1 else ["One visit"])
         self.visit.setEnabled(count > 1)
-        self._show(views)
+        self._show(data)
 
-    def _show(self, views: CurvePlotData | None) -> None:
-        self.views, self.solution, self._table = views, None, []
+    def _show(self, data: CurvePlotData | None) -> None:
+        self.data, self.solution, self._table = data, None, []
         self._progress.cancel.set()
         for request in (self._folding, self._solving, self._windowing):
             request.drop()
         self.peaks.setRowCount(0)
-        if views is None:
+        if data is None:
             self.plots.clear_marks()
             return
-        self.plots.show_views(views)
+        self.plots.show_curve(data)
         if self.toggle.isChecked():
             self._solve([])
             self._show_last_plot()
@@ -117,25 +124,26 @@ class CurveView(QWidget):
     def _toggled(self) -> None:
         self._tools.setVisible(self.toggle.isChecked())
         self.visit.setCurrentIndex(0)
-        self._show(self._whole)
+        self._show(self._all_visits)
 
     def _visit_chosen(self) -> None:
-        number, whole = self.visit.currentIndex(), self._whole
-        if whole and number:
-            visit = list(whole.curve.visits())[number - 1]
-            self._problem.show_message("This visit has too few points for a spectrum." * (len(visit.time_s) < 5))
-            self._show(None)
-            if len(visit.time_s) >= 5:
-                self._visiting.request(partial(CurvePlotData.of, visit), self._show)
-        else:
-            self._problem.show_message()
+        number = self.visit.currentIndex()
+        self._problem.show_message()
+        if not (self._all_visits and number):
             self._visiting.drop()
-            self._show(whole)
+            self._show(self._all_visits)
+            return
+        visit = list(self._all_visits.curve.visits())[number - 1]
+        self._show(None)
+        if len(visit.time_s) < MIN_VISIT_POINTS:
+            self._problem.show_message("This visit has too few points for a spectrum.")
+        else:
+            self._visiting.request(partial(CurvePlotData.of, visit), self._show)
 
     def _unit_chosen(self) -> None:
         self.plots.set_unit(self.unit.currentText())
-        if self.views:
-            self.plots.show_fold(self.views.folded, self.views.flux_range)
+        if self.data:
+            self.plots.show_fold(self.data.folded, self.data.flux_range)
             self._show_last_plot()
             self._list_peaks()
 
@@ -154,17 +162,19 @@ class CurveView(QWidget):
 
     def _show_last_plot(self) -> None:
         self._windowing.drop()
-        if (views := self.views) and self.window_box.isChecked():
-            reach = max(150.0, 12 * views.found.resolution_uhz)
+        if (data := self.data) and self.window_box.isChecked():
+            reach = max(150.0, 12 * data.periodogram.resolution_uhz)
             self._windowing.request(
-                lambda: spectral_window(views.curve, reach), lambda found: self.plots.show_window(*found)
+                lambda: spectral_window(data.curve, reach), lambda window: self.plots.show_window(*window)
             )
-        elif views:
-            self.plots.show_sliding(views)
+        elif data:
+            self.plots.show_sliding(data)
 
     def _peak_clicked(self, frequency_uhz: float, reach_uhz: float, prewhiten: bool) -> None:
-        found = self.solution.residual if self.solution else self.views and self.views.found
-        if found and (peak := peak_near(found, frequency_uhz, reach_uhz)):
+        if self.data is None:
+            return
+        periodogram = self.solution.residual if self.solution else self.data.periodogram
+        if peak := peak_near(periodogram, frequency_uhz, reach_uhz):
             self._fold_on(peak.frequency_uhz)
             if prewhiten:
                 self.toggle.setChecked(True)
@@ -172,19 +182,27 @@ class CurveView(QWidget):
                 self._solve([*self._fitted, peak.frequency_uhz])
 
     def _fold_on(self, frequency_uhz: float) -> None:
-        if views := self.views:
+        if data := self.data:
             self._folding.request(
-                partial(Folded.of, views.curve, frequency_uhz),
-                lambda folded: self.plots.show_fold(folded, views.flux_range),
+                partial(Folded.of, data.curve, frequency_uhz),
+                lambda folded: self.plots.show_fold(folded, data.flux_range),
             )
 
+    def _fit_selected(self) -> None:
+        """With no line selected, fit the highest peak that is left."""
+        line = self.peaks.currentRow()
+        self._fit_or_restore(line if line >= 0 else len(self._fitted))
+
     def _fit_or_restore(self, line: int) -> None:
-        if line < len(self._table):
-            fitted = self._fitted
-            self._solve([*fitted, self._frequency(line)] if line >= len(fitted) else fitted[:line] + fitted[line + 1 :])
+        """The table lists the fitted peaks first, then the remaining ones."""
+        fitted = self._fitted
+        if line < len(fitted):
+            self._solve(fitted[:line] + fitted[line + 1 :])
+        elif line < len(self._table):
+            self._solve([*fitted, self._frequency(line)])
 
     def _solve(self, frequencies: list[float], automatic: bool = False) -> None:
-        if not (views := self.views):
+        if not (data := self.data):
             return
         self._progress.cancel.set()
         self._progress, band = Progress(), self._band
@@ -196,7 +214,9 @@ class CurveView(QWidget):
 
         def work() -> tuple[Solution, Table]:
             solution = (
-                solve(views.curve, frequencies, band) if frequencies or band or automatic else Solution((), views.found)
+                solve(data.curve, frequencies, band)
+                if frequencies or band or automatic
+                else Solution((), data.periodogram)
             )
             return solution, frequency_table(solution)
 
@@ -225,18 +245,18 @@ class CurveView(QWidget):
         self.peaks.setCurrentCell(-1, -1)
 
     def _export(self) -> None:
-        item, table = self._item, self._table
-        if item and (
-            path := ask_to_save(
-                self, "Export the frequency table", self._session.store.path.with_name("frequencies.csv"), TABLES
-            )
-        ):
-            self._session.jobs.start(
-                "Exporting",
-                lambda _: save_frequencies(path, [(item.id, table)]),
-                lambda _: self._session.jobs.message.emit(f"Wrote {path}."),
+        if self._item is None:
+            return
+        tables = [(self._item.id, self._table)]
+        path = ask_to_save(
+            self, "Export the frequency table", self._session.store.path.with_name("frequencies.csv"), TABLES
+        )
+        if path:
+            jobs = self._session.jobs
+            jobs.start(
+                "Exporting", lambda _: save_frequencies(path, tables), lambda _: jobs.message.emit(f"Wrote {path}.")
             )
 
-    def stop(self) -> None:
+    def _stop_fitting(self) -> None:
         self._solving.drop()
         self._progress.cancel.set()

@@ -10,11 +10,15 @@ UNITS = {"µHz": "Frequency (µHz)", "cycles/day": "Frequency (cycles/day)", "pe
 
 
 def in_unit(frequency_uhz: float, unit: str) -> float:
-    return 1e6 / frequency_uhz if unit == "period" else frequency_uhz * (CYCLES_PER_DAY if unit == "cycles/day" else 1)
+    if unit == "period":
+        return 1e6 / frequency_uhz
+    if unit == "cycles/day":
+        return frequency_uhz * CYCLES_PER_DAY
+    return frequency_uhz
 
 
 class FrequencyAxis(pg.AxisItem):
-    """The data stay in µHz, whatever the ticks say."""
+    """Only the ticks are in `unit`; the plotted data stay in µHz."""
 
     unit = "µHz"
 

@@ -4,7 +4,6 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from vclass.columns_of_text import record_rows
-from vclass.gui.session import Session
 from vclass.gui.widgets.controls import button
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.file_dialogs import TABLES, ask_to_save
@@ -16,6 +15,7 @@ from vclass.gui.widgets.text_table import TextTable
 from vclass.progress import Progress
 from vclass.workflows.inject import LIMIT_TYPES, InjectionSettings, Recovery, inject_and_recover
 from vclass.workflows.predict import find_model
+from vclass.workflows.session import Session
 
 
 class InjectDialog(Dialog):
@@ -29,13 +29,9 @@ class InjectDialog(Dialog):
         self.form.edited.connect(lambda _: self.confirm.setEnabled(self.form.value is not None))
 
     def accept(self) -> None:
-        session, store, settings, rows, owner = (
-            self._session,
-            self._session.store,
-            self.form.value,
-            self._rows,
-            self._owner,
-        )
+        # The dialog is deleted before the job ends, so the callbacks must not use it.
+        session, rows, owner = self._session, self._rows, self._owner
+        store, settings = session.store, self.form.value
 
         def work(progress: Progress) -> tuple[Recovery, QImage]:
             from vclass.figures.completeness import completeness_figure

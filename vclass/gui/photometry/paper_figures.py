@@ -1,10 +1,8 @@
 """The figures of Boudreaux (2017), for an evaluation."""
 
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QWidget
 
-from vclass.gui.jobs import LatestRequest
-from vclass.gui.session import Session
+from vclass.gui.science_views import EvaluationPage
 from vclass.gui.widgets.controls import button, combo_box
 from vclass.gui.widgets.file_dialogs import ask_to_save
 from vclass.gui.widgets.image_view import ImageView, figure_image
@@ -12,14 +10,18 @@ from vclass.gui.widgets.layouts import column, row
 from vclass.gui.widgets.text import text_label
 from vclass.models.evaluation import Evaluation
 from vclass.workflows.evaluate import save_paper_figures
+from vclass.workflows.session import Session
+from vclass.workflows.session.requests import LatestRequest
 
 FIGURES = (6, 7, 9, 10)
 
 
-class PaperFigures(QWidget):
+class PaperFigures(EvaluationPage):
+    title = "Paper's figures"
+
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._drawing = session, LatestRequest(session.jobs, lane="other")
+        self._session, self._drawing = session, LatestRequest(session.jobs, pool="other")
         self._evaluation: Evaluation | None = None
         self.figure, self.view = combo_box([f"Fig. {number}" for number in FIGURES], self._draw), ImageView()
         self.save = button("Save all as PDF…", self._save)
@@ -34,9 +36,10 @@ class PaperFigures(QWidget):
         self.setEnabled(False)
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
-        self._evaluation = evaluation
-        self.setEnabled(True)
-        self._draw()
+        if evaluation.statistics:
+            self._evaluation = evaluation
+            self.setEnabled(True)
+            self._draw()
 
     def _draw(self) -> None:
         def work(evaluation: Evaluation, number: int) -> QImage:

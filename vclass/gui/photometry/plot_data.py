@@ -32,16 +32,16 @@ class Folded:
 
 @dataclass(frozen=True, eq=False)
 class CurvePlotData:
-    """All that the plots need, worked out off the GUI thread."""
+    """All that the plots need, computed in the background."""
 
     curve: LightCurve
     time: Array
     unit_s: float
     flux_range: Range
-    found: Periodogram
+    periodogram: Periodogram
     sliding: SlidingFT
     sliding_levels: Array
-    """Its picture, as numbers of shades; −1 where there is no data."""
+    """The sliding FT as indices of `SHADES` colours; −1 where there is no data."""
     folded: Folded
 
     @classmethod
@@ -52,5 +52,6 @@ class CurvePlotData:
         # Halving the rows by their highest keeps narrow peaks from falling between pixels.
         amplitudes = np.maximum(sliding.amplitude_ppt[:, ::2], sliding.amplitude_ppt[:, 1::2]).T[::-1]
         levels = np.nan_to_num((amplitudes / sliding.ceiling_ppt).clip(0, 1) * (SHADES - 1), nan=-1).astype(np.int16)
-        views = (search.periodogram, sliding, levels, Folded.of(curve, search.fold_uhz))
-        return cls(curve, time_s / unit_s, unit_s, padded_range(curve.flux_ppt, 0.1), *views)
+        folded = Folded.of(curve, search.fold_uhz)
+        flux_range = padded_range(curve.flux_ppt, 0.1)
+        return cls(curve, time_s / unit_s, unit_s, flux_range, search.periodogram, sliding, levels, folded)

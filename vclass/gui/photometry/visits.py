@@ -3,11 +3,11 @@
 from PySide6.QtWidgets import QWidget
 
 from vclass.columns_of_text import record_rows
-from vclass.gui.session import Session
 from vclass.gui.widgets.dialog import show_table
 from vclass.progress import Progress
 from vclass.workflows.evaluate import VISIT_TYPES, visit_table
 from vclass.workflows.predict import find_model
+from vclass.workflows.session import Session
 
 
 def show_visits(parent: QWidget, session: Session) -> None:

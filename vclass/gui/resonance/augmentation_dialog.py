@@ -1,17 +1,16 @@
 """What augmentation does to an image."""
 
 import numpy as np
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from vclass.figures.thumbnails import Thumbnail
-from vclass.gui.session import Session
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.text import text_label
 from vclass.gui.widgets.tiles import Tile, tile_image
-from vclass.recipes import Recipe
+from vclass.items import AngleImage, AngleSeries, Array
 from vclass.resonance.augmentation import augment, ignores_centre
 from vclass.resonance.images import angle_image
+from vclass.workflows.session import Session
 
 COPIES = 4
 STYLES = {
@@ -21,28 +20,37 @@ STYLES = {
 
 
 class AugmentationDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, recipe: Recipe | None) -> None:
+    """For each style, the current item (or else the recipe's first) and some augmented copies of it."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Augmentation")
-        self.tiles, grid = [Tile() for _ in range(len(STYLES) * (1 + COPIES))], QGridLayout()
-        for n, description in enumerate(STYLES.values()):
-            grid.addWidget(text_label(description), 2 * n, 0, 1, 1 + COPIES)
-        for n, tile in enumerate(self.tiles):
-            line, place = divmod(n, 1 + COPIES)
-            grid.addWidget(tile, 2 * line + 1, place)
+        self.tiles: list[Tile] = []
+        grid, ink, rng = QGridLayout(), _example_ink(session), np.random.default_rng(1)
+        for line, (style, description) in enumerate(STYLES.items()):
+            grid.addWidget(text_label(description), 2 * line, 0, 1, 1 + COPIES)
+            tiles = [Tile() for _ in range(1 + COPIES)]
+            for place, tile in enumerate(tiles):
+                grid.addWidget(tile, 2 * line + 1, place)
+            self.tiles += tiles
+            if ink is not None:
+                copies = np.repeat(ink[None, :, :, None], COPIES, axis=0)
+                changed = augment(copies, style, ignores_centre(session.task.name), rng)[..., 0]
+                _show_ink(tiles[0], ink, "original")
+                for tile, copy in zip(tiles[1:], changed, strict=True):
+                    _show_ink(tile, copy, "changed")
         self.lay_out(text_label("Angle (0…360°) against time."), grid)
-        data = (
-            session.store.items.load(session.row).data
-            if session.row
-            else recipe and recipe.sets[0].samples([0])[0].data
-        )
-        if data:
-            ink, rng = angle_image(data), np.random.default_rng(1)  # type: ignore[arg-type]
-            copies = np.repeat(ink[None, :, :, None], COPIES, axis=0)
-            inks = [
-                x
-                for style in STYLES
-                for x in (ink, *augment(copies, style, ignores_centre(session.columns.task.name), rng)[..., 0])
-            ]
-            for n, (tile, shown) in enumerate(zip(self.tiles, inks, strict=True)):
-                image: QImage = tile_image(Thumbnail(shown, (0, 1), (0, 360)))
-                tile.show_tile(image, "changed" if n % (1 + COPIES) else "original")
+
+
+def _example_ink(session: Session) -> Array | None:
+    if session.row:
+        data = session.store.items.load(session.row).data
+    elif recipe := session.training.recipe:
+        data = recipe.sets[0].samples([0])[0].data
+    else:
+        return None
+    assert isinstance(data, AngleSeries | AngleImage)
+    return angle_image(data)
+
+
+def _show_ink(tile: Tile, ink: Array, title: str) -> None:
+    tile.show_tile(tile_image(Thumbnail(ink, (0, 1), (0, 360))), title)

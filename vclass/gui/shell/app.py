@@ -28,7 +28,7 @@ def start(paths: list[Path], demo: str | None = None) -> tuple[QApplication, Mai
     application.setDesktopFileName("org.vclass.vclass")
     application.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.svg"))))
     start_log()
-    _share_the_interpreter(application)
+    _tune_interpreter(application)
     application.window = window = MainWindow()
     sys.excepthook = lambda kind, error, trace: report_error(window, error)
     signal.signal(signal.SIGINT, lambda *_: window.close())
@@ -39,7 +39,7 @@ def start(paths: list[Path], demo: str | None = None) -> tuple[QApplication, Mai
     return application, window
 
 
-def _share_the_interpreter(application: QApplication) -> None:
+def _tune_interpreter(application: QApplication) -> None:
     # Painting returns to Python hundreds of times, and each time may wait this long for a busy background thread.
     sys.setswitchinterval(0.0002)
     # Qt objects must be destroyed on the GUI thread, so garbage is collected only there.

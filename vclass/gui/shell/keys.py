@@ -1,4 +1,4 @@
-"""The keys that label and move. They rest while something is being typed."""
+"""The keys that label and move. They are disabled while a field or button has the focus."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QWidget
 
-from vclass.gui.session import Session
+from vclass.gui.views import VIEWS
+from vclass.workflows.session import Session
 
 _NATIVE = QKeySequence.SequenceFormat.NativeText
 
@@ -29,7 +30,7 @@ def key_help() -> list[list[str]]:
         ["I, G, M", "Show Inspect, Grid or Map"],
         [f"{undo}, {redo}", "Undo and redo"],
         ["?", "This list"],
-        ["Click on the spectrum", "Fold on that peak; with Shift, prewhiten it"],
+        *(list(line) for views in VIEWS.values() for line in views.key_help),
         ["Wheel, drag, double click", "Zoom, pan and reset a plot"],
     ]
 
@@ -48,23 +49,27 @@ class Keys(QObject):
             "Home": lambda: session.go_to(0),
             "End": lambda: session.go_to(len(session.order)),
         }
-        marking: dict[str, Callable[[], object]] = {str(code): partial(self._label, code) for code in range(10)}
-        marking |= {"Return": session.accept, "Enter": session.accept, "U": partial(session.mark, "unsure")}
-        marking |= {"Backspace": partial(session.mark, "clear")}
+        labelling: dict[str, Callable[[], object]] = {str(code): partial(self._label, code) for code in range(10)}
+        labelling |= {
+            "Return": session.labelling.accept,
+            "Enter": session.labelling.accept,
+            "U": session.labelling.mark_unsure,
+        }
+        labelling |= {"Backspace": session.labelling.clear}
         self._shortcuts: list[tuple[QShortcut, bool]] = []
-        for key, action in (moving | marking | others).items():
+        for key, action in (moving | labelling | others).items():
             shortcut = QShortcut(QKeySequence(key), parent, autoRepeat=key in moving)  # a held key must not label a run
             shortcut.activated.connect(action)
-            self._shortcuts.append((shortcut, key in marking))
+            self._shortcuts.append((shortcut, key in labelling))
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self.refresh)
 
     def _label(self, code: int) -> None:
-        if entry := self._session.columns.task.find_class(code):
-            self._session.mark("label", entry.name)
+        if entry := self._session.task.find_class(code):
+            self._session.labelling.label(entry.name)
 
     def refresh(self) -> None:
         typing = isinstance(QApplication.focusWidget(), QLineEdit | QAbstractSpinBox | QComboBox | QAbstractButton)
-        for shortcut, marks in self._shortcuts:
-            shortcut.setEnabled(not typing and (self.items_shown or not marks))
+        for shortcut, changes_labels in self._shortcuts:
+            shortcut.setEnabled(not typing and (self.items_shown or not changes_labels))

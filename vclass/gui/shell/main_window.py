@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QDialog, QDockWidget, QFileDialog, QMainWindow, QS
 
 from vclass.errors import VclassError
 from vclass.gui.dialogs.import_dialog import ImportDialog, ImportRequest
-from vclass.gui.jobs import Jobs
-from vclass.gui.session import Session
 from vclass.gui.shell.errors import report_error
-from vclass.gui.shell.menus import fill_menus
+from vclass.gui.shell.menus import WindowCommands, fill_menus
+from vclass.gui.shell.scheduler import QtScheduler
 from vclass.gui.shell.settings import remember_project, settings
 from vclass.gui.shell.start_page import StartPage
 from vclass.gui.shell.workspace import Workspace
@@ -23,6 +22,8 @@ from vclass.gui.widgets.layouts import LazyWidget
 from vclass.gui.widgets.message_boxes import confirmed
 from vclass.workflows.demo import demo_project
 from vclass.workflows.project import Project
+from vclass.workflows.session import Session
+from vclass.workflows.session.jobs import Jobs
 
 
 class MainWindow(QMainWindow):
@@ -30,7 +31,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.workspace: Workspace | None = None
         self.docks: dict[str, QDockWidget] = {}
-        self.jobs = Jobs()
+        self.jobs = Jobs(QtScheduler())
         self.jobs.failed.connect(partial(report_error, self))
         actions = {"Open files…": self.ask_for_files, "Open a folder…": self.ask_for_folder}
         actions |= {"Open a project…": self.ask_for_project, "New empty project…": self.new_project}
@@ -43,7 +44,18 @@ class MainWindow(QMainWindow):
         self.resize(self.screen().availableSize().boundedTo(QSize(1366, 740)))
         if (geometry := settings().value("geometry")) is not None:
             self.restoreGeometry(geometry)
-        fill_menus(self)
+        self._fill_menus()
+
+    def _fill_menus(self) -> None:
+        commands = WindowCommands(
+            new_project=self.new_project,
+            open_project=self.ask_for_project,
+            import_files=self.ask_for_files,
+            import_folder=self.ask_for_folder,
+            close_project=self.close_project,
+            show_dock=self.show_dock,
+        )
+        fill_menus(self, commands, self.workspace)
 
     def open_paths(self, paths: list[Path]) -> None:
         """A project is opened, and anything else is imported."""
@@ -77,25 +89,25 @@ class MainWindow(QMainWindow):
             self.open_paths([path])
 
     def _ask_to_import(self, paths: list[Path], add: bool) -> None:
-        dialog = ImportDialog(
-            self, self.jobs, paths, self.workspace.session.columns.task if add and self.workspace else None
-        )
+        dialog = ImportDialog(self, self.jobs, paths, self.workspace.session.task if add and self.workspace else None)
         dialog.requested.connect(self._import)
         dialog.open()
 
     def _import(self, request: ImportRequest) -> None:
-        if (request.project is None or self.show_project(request.project)) and self.workspace and request.paths:
-            self.workspace.work.import_files(request.paths, request.options, request.labels)
+        if request.project is not None and not self.show_project(request.project):
+            return
+        if self.workspace and request.paths:
+            self.workspace.session.project_jobs.import_files(request.paths, request.options, request.labels)
 
     def show_project(self, project: Project) -> bool:
         if not self.close_project():
             project.close()
             return False
         project.labeller = str(settings().value("labeller") or project.labeller)
-        session = Session(project)
+        session = Session(project, QtScheduler())
         session.jobs.failed.connect(partial(report_error, self))
         self.workspace = workspace = Workspace(session)
-        workspace.work.open_wanted.connect(lambda path: self.open_paths([path]), Qt.ConnectionType.QueuedConnection)
+        workspace.open_requested.connect(lambda path: self.open_paths([path]), Qt.ConnectionType.QueuedConnection)
         self._pages.setCurrentIndex(self._pages.addWidget(workspace))
         for name, make in (("Generate", lambda: workspace.generate), ("Train", lambda: workspace.train)):
             self.docks[name] = dock = configured(QDockWidget(name, self), objectName=name)
@@ -106,11 +118,11 @@ class MainWindow(QMainWindow):
         if (state := settings().value("docks")) is not None:
             self.restoreState(state)
         self.setWindowTitle(f"{project.store.path.name} – vclass")
-        fill_menus(self)
+        self._fill_menus()
         remember_project(project.store.path)
         workspace.setFocus()
         if len(project) and not project.store.models.active:
-            workspace.work.predict(quietly=True)
+            session.project_jobs.predict(quietly=True)
         return True
 
     def show_dock(self, name: str) -> None:
@@ -118,27 +130,15 @@ class MainWindow(QMainWindow):
         self.docks[name].raise_()
 
     def close_project(self) -> bool:
-        """False if the user would rather let its jobs go on, or keep a note that is not saved."""
+        """Returns False if the user keeps it open, because of running jobs or unsaved notes."""
         if (workspace := self.workspace) is None:
             return True
-        titles = [job.title for job in workspace.session.jobs.running if job.title != "Predicting"]
-        if titles and not confirmed(
-            self, f"Still running: {', '.join(titles)}. Stop it? Your labels are saved.", "Stop"
-        ):
+        if not self._confirm_closing(workspace.session):
             return False
-        session = workspace.session
-        session.leaving.emit()
-        for row, text in list(session.unsaved_notes.items()):
-            session.note(row, text)
-        if session.unsaved_notes:
-            notes = "\n".join(session.unsaved_notes.values())
-            if not confirmed(self, f"These notes could not be saved:\n{notes}", "Close without them"):
-                return False
-            session.unsaved_notes.clear()
         settings().setValue("docks", self.saveState())
         for dialog in self.findChildren(Dialog):
             QDialog.reject(dialog)
-        workspace.shut()
+        workspace.session.close()
         self.workspace = None
         self._pages.removeWidget(workspace)
         for widget in (*self.docks.values(), workspace):
@@ -148,7 +148,21 @@ class MainWindow(QMainWindow):
         self.docks = {}
         self.setWindowTitle("vclass")
         self.start_page.refresh()
-        fill_menus(self)
+        self._fill_menus()
+        return True
+
+    def _confirm_closing(self, session: Session) -> bool:
+        titles = [job.title for job in session.jobs.running if job.title != "Predicting"]
+        if titles and not confirmed(
+            self, f"Still running: {', '.join(titles)}. Stop it? Your labels are saved.", "Stop"
+        ):
+            return False
+        session.labelling.save_notes()
+        if unsaved := session.labelling.unsaved_notes:
+            notes = "\n".join(unsaved.values())
+            if not confirmed(self, f"These notes could not be saved:\n{notes}", "Close without them"):
+                return False
+            unsaved.clear()
         return True
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -1,219 +1,217 @@
 """The menus. Those that need a project are filled when one opens."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QInputDialog, QMenu
+from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu, QWidget
 
 from vclass import __version__
-from vclass.errors import VclassError
 from vclass.gui.dialogs.accept_dialog import AcceptDialog
 from vclass.gui.dialogs.classes_dialog import ClassesDialog
 from vclass.gui.dialogs.export_dialog import ExportDialog
 from vclass.gui.dialogs.manual import show_manual
-from vclass.gui.photometry.injection import InjectDialog
-from vclass.gui.photometry.visits import show_visits
 from vclass.gui.shell.keys import key_help
 from vclass.gui.shell.settings import settings
+from vclass.gui.shell.workspace import Workspace
+from vclass.gui.views import science_views
 from vclass.gui.widgets.dialog import show_table, show_text
 from vclass.gui.widgets.file_dialogs import PROJECTS, ask_for_folder, ask_to_open
 from vclass.gui.widgets.text import escape_mnemonic
 from vclass.workflows import trust
 from vclass.workflows.archives import archive_links
 from vclass.workflows.queues import QUEUES
-
-if TYPE_CHECKING:
-    from vclass.gui.shell.main_window import MainWindow
-    from vclass.gui.shell.workspace import Workspace
+from vclass.workflows.session import Session
 
 Key = QKeySequence.StandardKey
 AUDIT_SIZE = 100
 
 
-def add(menu: QMenu, text: str, action: Callable[[], object], key: str | Key = "") -> QAction:
-    widget = menu.addAction(text)
-    widget.setShortcuts(QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)])
-    widget.triggered.connect(lambda: action())
-    return widget
+@dataclass(frozen=True)
+class WindowCommands:
+    """What the menus ask of the main window."""
+
+    new_project: Callable[[], object]
+    open_project: Callable[[], object]
+    import_files: Callable[[], object]
+    import_folder: Callable[[], object]
+    close_project: Callable[[], object]
+    show_dock: Callable[[str], object]
 
 
-def fill_menus(window: "MainWindow") -> None:
-    bar, workspace = window.menuBar(), window.workspace
+def _add(menu: QMenu, text: str, callback: Callable[[], object], *keys: str | Key) -> QAction:
+    sequences: list[QKeySequence] = []
+    for key in keys:
+        sequences += QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)]
+    action = menu.addAction(text)
+    # A key that is given twice would be ambiguous, and do nothing.
+    action.setShortcuts(list({sequence.toString(): sequence for sequence in sequences}.values()))
+    action.triggered.connect(lambda: callback())
+    return action
+
+
+def fill_menus(window: QMainWindow, commands: WindowCommands, workspace: Workspace | None) -> None:
+    bar = window.menuBar()
     for old in bar.findChildren(QMenu):
         old.deleteLater()
     bar.clear()
-    file = bar.addMenu("&File")
-    add(file, "New project…", window.new_project, Key.New)
-    add(file, "Open project…", window.ask_for_project, Key.Open)
-    add(file, "Import files…", window.ask_for_files, "Ctrl+I")
-    add(file, "Import a folder…", window.ask_for_folder, "Ctrl+Shift+I")
+    file_menu = bar.addMenu("&File")
+    _add(file_menu, "New project…", commands.new_project, Key.New)
+    _add(file_menu, "Open project…", commands.open_project, Key.Open)
+    _add(file_menu, "Import files…", commands.import_files, "Ctrl+I")
+    _add(file_menu, "Import a folder…", commands.import_folder, "Ctrl+Shift+I")
     if workspace:
-        _file_menu(file, window, workspace)
-        _edit_menu(bar.addMenu("&Edit"), workspace)
-        _item_menu(bar.addMenu("&Item"), workspace)
-        _review_menu(bar.addMenu("&Review"), workspace)
-        models = bar.addMenu("&Models")
-        for name, key in (("Generate", "Ctrl+G"), ("Train", "Ctrl+T")):
-            add(models, f"{name}…", partial(window.show_dock, name), key)
-        add(models, "Predict the remaining items", workspace.work.predict)
-    file.addSeparator()
-    add(file, "Quit", window.close, "Ctrl+Q")
-    help = bar.addMenu("&Help")
-    add(help, "Keys", lambda: show_table(window, "Keys", key_help()), "?")
-    add(help, "Manual", partial(show_manual, window), Key.HelpContents)
-    help.addAction(f"vclass {__version__}").setEnabled(False)
+        session = workspace.session
+        _fill_file_menu(file_menu, workspace)
+        _add(file_menu, "Close project", commands.close_project, Key.Close)
+        _fill_edit_menu(bar.addMenu("&Edit"), workspace, session)
+        item_menu = bar.addMenu("&Item")
+        _fill_item_menu(item_menu, workspace, session)
+        item_menu.menuAction().setVisible(not item_menu.isEmpty())
+        _fill_review_menu(bar.addMenu("&Review"), workspace)
+        models_menu = bar.addMenu("&Models")
+        _add(models_menu, "Generate…", lambda: commands.show_dock("Generate"), "Ctrl+G")
+        _add(models_menu, "Train…", lambda: commands.show_dock("Train"), "Ctrl+T")
+        _add(models_menu, "Predict the remaining items", session.project_jobs.predict)
+    file_menu.addSeparator()
+    _add(file_menu, "Quit", window.close, "Ctrl+Q")
+    help_menu = bar.addMenu("&Help")
+    _add(help_menu, "Keys", lambda: show_table(window, "Keys", key_help()), "?")
+    _add(help_menu, "Manual", lambda: show_manual(window), Key.HelpContents)
+    help_menu.addAction(f"vclass {__version__}").setEnabled(False)
 
 
-def _if_chosen(path: Path | None, action: Callable[[Path], None]) -> None:
-    if path:
-        action(path)
-
-
-def _file_menu(menu: QMenu, window: "MainWindow", workspace: "Workspace") -> None:
-    work, session = workspace.work, workspace.session
-    add(menu, "Import labels…", lambda: _if_chosen(ask_to_open(window, "A table of labels"), work.import_labels))
-    add(
-        menu,
-        "Merge another copy…",
-        lambda: _if_chosen(ask_to_open(window, "The copy to merge", PROJECTS), work.merge),
-    )
-    menu.addSeparator()
-    add(menu, "Export…", lambda: ExportDialog(window, session, workspace.grid.grid.view).open(), "Ctrl+E")
-    samp = menu.addMenu("Send to TOPCAT or Aladin")
-    add(samp, "The listed items", lambda: work.send_by_samp(session.order))
-    add(samp, "The selection", lambda: work.send_by_samp(np.array(session.selected_rows, int)))
-    leave = add(samp, "Disconnect", work.disconnect_samp)
-    samp.aboutToShow.connect(lambda: leave.setEnabled(work.samp is not None))
-    linked = menu.addMenu("Linked files")
-    add(linked, "Copy the listed items in", work.pack)
-    add(
-        linked,
-        "Find moved files…",
-        lambda: _if_chosen(ask_for_folder(window, "Where the files are now"), work.relink),
-    )
-    menu.addSeparator()
-    add(menu, "Close project", window.close_project, Key.Close)
-
-
-def _edit_menu(menu: QMenu, workspace: "Workspace") -> None:
+def _fill_file_menu(menu: QMenu, workspace: Workspace) -> None:
     session = workspace.session
-    steps = {
-        False: add(menu, "Undo", partial(session.revert, False), Key.Undo),
-        True: add(menu, "Redo", partial(session.revert, True), Key.Redo),
-    }
-    steps[True].setShortcuts(
-        list(
-            {
-                key.toString(): key
-                for key in (*steps[True].shortcuts(), QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y"))
-            }.values()
-        )
-    )
+    jobs = session.project_jobs
+
+    def import_labels() -> None:
+        if path := ask_to_open(workspace, "A table of labels"):
+            jobs.import_labels(path)
+
+    def merge() -> None:
+        if path := ask_to_open(workspace, "The copy to merge", PROJECTS):
+            jobs.merge(path)
+
+    def relink() -> None:
+        if folder := ask_for_folder(workspace, "Where the files are now"):
+            jobs.relink(folder)
+
+    _add(menu, "Import labels…", import_labels)
+    _add(menu, "Merge another copy…", merge)
+    menu.addSeparator()
+    _add(menu, "Export…", lambda: ExportDialog(workspace, session, workspace.grid.grid.view).open(), "Ctrl+E")
+    samp = menu.addMenu("Send to TOPCAT or Aladin")
+    _add(samp, "The listed items", lambda: jobs.send_by_samp(session.order))
+    _add(samp, "The selection", lambda: jobs.send_by_samp(np.array(session.selected_rows, int)))
+    disconnect = _add(samp, "Disconnect", jobs.disconnect_samp)
+    samp.aboutToShow.connect(lambda: disconnect.setEnabled(jobs.samp is not None))
+    linked = menu.addMenu("Linked files")
+    _add(linked, "Copy the listed items in", jobs.pack)
+    _add(linked, "Find moved files…", relink)
+    menu.addSeparator()
+
+
+def _fill_edit_menu(menu: QMenu, parent: QWidget, session: Session) -> None:
+    def step_title(redo: bool) -> str:
+        step = session.store.labels.next_step(redo)
+        return escape_mnemonic(step[1]) if step and not session.project.blind else ""
 
     def name_steps() -> None:
-        for redo, action in steps.items():
-            step = session.store.labels.next_step(redo)
-            action.setText(
-                f"{'Redo' if redo else 'Undo'} {escape_mnemonic(step[1]) if step and not session.project.blind else ''}"
-            )
+        undo.setText(f"Undo {step_title(redo=False)}")
+        redo.setText(f"Redo {step_title(redo=True)}")
 
-    def sign() -> None:
+    def ask_for_name() -> None:
         name, ok = QInputDialog.getText(
-            workspace, "Labeller", "Your labels are signed with", text=session.project.labeller
+            parent, "Labeller", "Your labels are signed with", text=session.project.labeller
         )
         if ok and name.strip():
-            session.project.labeller = name.strip()
             settings().setValue("labeller", name.strip())
-            session.reload()
+            session.set_labeller(name.strip())
 
-    menu.aboutToShow.connect(name_steps)
-    add(
-        menu, "Select all listed", lambda: session.go_to(session.position, np.arange(len(session.order))), Key.SelectAll
-    )
+    undo = _add(menu, "Undo", session.labelling.undo, Key.Undo)
+    redo = _add(menu, "Redo", session.labelling.redo, Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
+    _add(menu, "Select all listed", session.select_all, Key.SelectAll)
     menu.addSeparator()
-    add(menu, "Classes…", lambda: ClassesDialog(workspace, session).open())
-    add(menu, "Your name…", sign)
+    _add(menu, "Classes…", lambda: ClassesDialog(parent, session).open())
+    _add(menu, "Your name…", ask_for_name)
+    menu.aboutToShow.connect(name_steps)
 
 
-def _item_menu(menu: QMenu, workspace: "Workspace") -> None:
-    session = workspace.session
-
+def _fill_item_menu(menu: QMenu, parent: QWidget, session: Session) -> None:
     def look_up(archive: str) -> None:
         if session.row:
             QDesktopServices.openUrl(QUrl(archive_links(session.store.items.load(session.row))[archive]))
 
-    curves = "light_curve" in session.columns.task.kinds
-    for archive in ("SIMBAD", "MAST") if curves else ("JPL",):
-        add(menu, f"Look up in {archive}", partial(look_up, archive))
-    if curves:
+    def refresh() -> None:
+        for action in actions:
+            action.setEnabled(not session.project.blind)
+
+    views = science_views(session.task)
+    for archive in views.archives:
+        _add(menu, f"Look up in {archive}", partial(look_up, archive))
+    entries = views.item_actions(parent, session)
+    if entries:
         menu.addSeparator()
-        for action in (
-            add(menu, "Classify each visit", partial(show_visits, workspace, session)),
-            add(menu, "Inject and recover…", lambda: InjectDialog(workspace, session).open()),
-        ):
-            menu.aboutToShow.connect(lambda action=action: action.setEnabled(not session.project.blind))
+    actions = [_add(menu, entry.text, entry.run) for entry in entries]
+    menu.aboutToShow.connect(refresh)
 
 
-def _review_menu(menu: QMenu, workspace: "Workspace") -> None:
-    session, reviewer = workspace.session, workspace.reviewer
+def _fill_queue_menu(menu: QMenu, session: Session) -> None:
+    menu.clear()
+    start_queue = session.review.start_queue
+    for name, queue in QUEUES.items():
+        if name == "audit":  # it has its own entry in the Review menu
+            continue
+        if name == "likely":
+            actions = [
+                _add(menu, f"{queue.title} {class_name}", partial(start_queue, name, position, class_name))
+                for position, class_name in enumerate(session.task.class_names)
+            ]
+        else:
+            actions = [_add(menu, queue.title, partial(start_queue, name, session.row or 0))]
+        for action in actions:
+            action.setEnabled(session.row is not None and (queue.when_blind or not session.project.blind))
 
-    def fill_queues() -> None:
-        queues.clear()
-        for name, queue in QUEUES.items():
-            if name == "likely":
-                classes = session.columns.task.class_names
-                actions = [
-                    add(queues, f"{queue.title} {c}", partial(reviewer.start_queue, name, n, c))
-                    for n, c in enumerate(classes)
-                ]
-            elif name != "audit":
-                actions = [add(queues, queue.title, partial(reviewer.start_queue, name, session.row or 0))]
-            for action in actions:
-                action.setEnabled(session.row is not None and (queue.when_blind or not session.project.blind))
+
+def _fill_review_menu(menu: QMenu, workspace: Workspace) -> None:
+    session = workspace.session
+    review = session.review
 
     def audit() -> None:
-        result = trust.audit_result(session.store)
-        if result is None or result.checked == result.drawn:
-            size, ok = QInputDialog.getInt(
-                workspace, "Audit", "Items to draw from those accepted in bulk", AUDIT_SIZE, 1, 100_000
-            )
-            if not ok:
-                return
-            try:
-                trust.start_audit(session.store, size)
-            except VclassError as error:
-                session.jobs.failed.emit(error)
-                return
-        reviewer.start_queue("audit")
+        if review.has_unfinished_audit:
+            review.start_queue("audit")
+            return
+        prompt = "Items to draw from those accepted in bulk"
+        size, ok = QInputDialog.getInt(workspace, "Audit", prompt, AUDIT_SIZE, 1, 100_000)
+        if ok:
+            review.start_audit(size)
 
-    def results() -> None:
+    def show_results() -> None:
         lines = [trust.describe_audit(session.store), *trust.describe_agreement(session.store)]
         show_text(workspace, "Audit and agreement", "File > Export writes these into the report.", lines)
 
     def toggle_blind() -> None:
-        session.set_blind(blind.isChecked())
         workspace.items.filter.clear()
-        session.filter_and_sort("", (None, False))  # the old order could give the hidden columns away
+        review.label_blind(blind.isChecked())
 
     def refresh() -> None:
-        fill_queues()
+        _fill_queue_menu(queues, session)
         blind.setChecked(session.project.blind)
-        blind.setEnabled(reviewer.queue != "audit")
-        for action in sighted:
-            action.setEnabled(not session.project.blind)
+        blind.setEnabled(review.queue != "audit")
+        keep_learner.setEnabled(not session.project.blind)
+        accept.setEnabled(not session.project.blind)
 
     queues = menu.addMenu("Queue")
-    sighted = [add(menu, "Use what the labels taught", reviewer.keep)]
+    keep_learner = _add(menu, "Use what the labels taught", review.keep_learner)
     menu.addSeparator()
-    sighted.append(add(menu, "Accept in bulk…", lambda: AcceptDialog(workspace, session).open()))
-    add(menu, "Audit…", audit)
+    accept = _add(menu, "Accept in bulk…", lambda: AcceptDialog(workspace, session).open())
+    _add(menu, "Audit…", audit)
     menu.addSeparator()
-    blind = add(menu, "Label blind", toggle_blind)
+    blind = _add(menu, "Label blind", toggle_blind)
     blind.setCheckable(True)
-    add(menu, "Audit and agreement", results)
+    _add(menu, "Audit and agreement", show_results)
     menu.aboutToShow.connect(refresh)

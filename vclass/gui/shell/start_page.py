@@ -7,13 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QListWidget, QListWidgetItem, QWidget
 
-from vclass.gui.jobs import Jobs
 from vclass.gui.shell.settings import recent_projects
 from vclass.gui.widgets.controls import button, configured
 from vclass.gui.widgets.job_strip import JobStrip
 from vclass.gui.widgets.layouts import column, container, row
 from vclass.gui.widgets.text import text_label
 from vclass.tasks import TASKS
+from vclass.workflows.session.jobs import Jobs
 
 
 class StartPage(QWidget):

@@ -10,6 +10,7 @@ W = TypeVar("W", bound=QWidget)
 
 
 def configured(widget: W, **properties: object) -> W:
+    """Set Qt properties by name, and return the widget."""
     for name, value in properties.items():
         if not widget.setProperty(name, value):
             raise AttributeError(f"{type(widget).__name__} has no property {name}")
@@ -34,7 +35,7 @@ def combo_box(options: Sequence[str], action: Callable[[], object], tip: str = "
 
 
 def refill(box: QComboBox, options: Sequence[str]) -> None:
-    """Keep what was chosen, if it is still there."""
+    """Replace the options, and keep the chosen one if it is still among them."""
     chosen = box.currentText()
     box.clear()
     box.addItems(options)

@@ -43,7 +43,8 @@ def show_text(parent: QWidget, title: str, summary: str, lines: Sequence[str], c
 def show_table(parent: QWidget, title: str, rows: list[list[str]], note: str = "") -> None:
     dialog, table = Dialog(parent, title), TextTable()
     table.fill(rows)
-    dialog.lay_out(*[text_label(note, wrap=True)] * bool(note), table, grow=table)
+    parts = [text_label(note, wrap=True), table] if note else [table]
+    dialog.lay_out(*parts, grow=table)
     dialog.resize(table.horizontalHeader().length() + 60, min(table.verticalHeader().length() + 150, 600))
     dialog.open()
 

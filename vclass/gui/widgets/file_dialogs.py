@@ -8,8 +8,8 @@ TABLES = "CSV (*.csv);;ECSV (*.ecsv);;VOTable (*.vot);;FITS (*.fits)"
 PROJECTS = "vclass projects (*.vclass)"
 
 
-def ask_to_open(parent: QWidget, title: str, kinds: str = "") -> Path | None:
-    name = QFileDialog.getOpenFileName(parent, title, "", kinds)[0]
+def ask_to_open(parent: QWidget, title: str, filters: str = "") -> Path | None:
+    name = QFileDialog.getOpenFileName(parent, title, "", filters)[0]
     return Path(name) if name else None
 
 
@@ -18,9 +18,9 @@ def ask_for_folder(parent: QWidget, title: str) -> Path | None:
     return Path(name) if name else None
 
 
-def ask_to_save(parent: QWidget, title: str, suggestion: Path, kinds: str = "", replace: bool = True) -> Path | None:
+def ask_to_save(parent: QWidget, title: str, suggestion: Path, filters: str = "", replace: bool = True) -> Path | None:
     """With `replace`, the user is asked before an existing file is chosen."""
-    dialog = QFileDialog(parent, title, str(suggestion), kinds, acceptMode=QFileDialog.AcceptMode.AcceptSave)
+    dialog = QFileDialog(parent, title, str(suggestion), filters, acceptMode=QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replace)
     dialog.setDefaultSuffix(suggestion.suffix.lstrip("."))
     dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")")))

@@ -15,8 +15,16 @@ P = TypeVar("P", bound=Parameters)
 AUTOMATIC = "automatic"
 
 
+def _editor_value(editor: QCheckBox | QComboBox | QLineEdit) -> Any:
+    if isinstance(editor, QCheckBox):
+        return editor.isChecked()
+    if isinstance(editor, QComboBox):
+        return editor.currentData()
+    return editor.text().strip()
+
+
 class Form(QWidget, Generic[P]):
-    """What is impossible is said under its field; `value` is then None."""
+    """While a field is invalid, the reason shows under it and `value` is None."""
 
     edited = Signal(str)
     """With the field's name."""
@@ -56,10 +64,8 @@ class Form(QWidget, Generic[P]):
                 options.addItem(option or AUTOMATIC, option)
             options.activated.connect(changed)
             return [options]
-        lines = [
-            QLineEdit(placeholderText=AUTOMATIC * (spec.default == ""))
-            for _ in range(1 + isinstance(spec.default, tuple))
-        ]
+        count = 2 if isinstance(spec.default, tuple) else 1
+        lines = [QLineEdit(placeholderText=AUTOMATIC if spec.default == "" else "") for _ in range(count)]
         for line in lines:
             line.setMinimumWidth(50)
             line.textEdited.connect(changed)
@@ -85,14 +91,8 @@ class Form(QWidget, Generic[P]):
         self._validate("")
 
     def typed(self, name: str) -> Any:
-        parts = [
-            e.isChecked()
-            if isinstance(e, QCheckBox)
-            else e.currentData()
-            if isinstance(e, QComboBox)
-            else e.text().strip()
-            for e in self.fields[name]
-        ]
+        """What a field holds, before validation."""
+        parts = [_editor_value(editor) for editor in self.fields[name]]
         return parts if len(parts) == 2 else parts[0]
 
     def _validate(self, edited: str) -> None:

@@ -36,7 +36,7 @@ class ImageView(QWidget):
 
 
 def figure_image(figure: "Figure") -> QImage:
-    """It can be made in any thread."""
+    """Safe to call in any thread."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
     figure.set_dpi(130)

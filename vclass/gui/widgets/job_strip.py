@@ -3,10 +3,10 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
-from vclass.gui.jobs import Job, Jobs
 from vclass.gui.widgets.controls import button, configured
 from vclass.gui.widgets.layouts import container, row
 from vclass.gui.widgets.text import ElidedLabel
+from vclass.workflows.session.jobs import Job, Jobs
 
 MESSAGE_MS = 12_000
 
@@ -16,7 +16,7 @@ class JobView(QWidget):
         super().__init__()
         self.job, self._text = job, ElidedLabel()
         self._bar = configured(QProgressBar(), textVisible=False, maximumWidth=90, maximumHeight=12)
-        self.cancel: QPushButton = button("Cancel", job.progress.cancel.set)
+        self.cancel: QPushButton = button("Cancel", job.cancel)
         self.setLayout(row(self._text, self._bar, self.cancel))
         self.refresh()
 
@@ -38,9 +38,9 @@ class JobStrip(QWidget):
         self._tick.timeout.connect(self._refresh)
         self._fade.timeout.connect(lambda: self.message.setText(""))
         jobs.changed.connect(self._refresh)
-        jobs.message.connect(self._say)
+        jobs.message.connect(self._show_message)
 
-    def _say(self, text: str) -> None:
+    def _show_message(self, text: str) -> None:
         self.message.setText(text)
         self._fade.start()
 
@@ -53,4 +53,7 @@ class JobStrip(QWidget):
                 self.views[job] = JobView(job)
                 self._row.addWidget(self.views[job])
             self.views[job].refresh()
-        self._tick.start() if self.views else self._tick.stop()
+        if self.views:
+            self._tick.start()
+        else:
+            self._tick.stop()

@@ -22,13 +22,15 @@ def _add_parts(layout: QHBoxLayout | QVBoxLayout, parts: Sequence[Part], grow: P
 
 
 def row(*parts: Part, grow: Part = None) -> QHBoxLayout:
-    """None is a stretch."""
-    _add_parts(layout := QHBoxLayout(), parts, grow)
+    """Lay the parts out side by side. None is empty space that stretches, and `grow` takes any spare room."""
+    layout = QHBoxLayout()
+    _add_parts(layout, parts, grow)
     return layout
 
 
 def column(*parts: Part, grow: Part = None, margin: int = 0) -> QVBoxLayout:
-    _add_parts(layout := QVBoxLayout(), parts, grow)
+    layout = QVBoxLayout()
+    _add_parts(layout, parts, grow)
     layout.setContentsMargins(margin, margin, margin, margin)
     return layout
 

@@ -1,5 +1,6 @@
 """Loss and accuracy against epoch."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -21,7 +22,8 @@ class LearningCurves(QWidget):
         self._plots.setMinimumHeight(230 if stacked else 150)
         self._marks = {}
         for n, measure in enumerate(("loss", "accuracy")):
-            plot = self._plots.add(n * stacked, n * (not stacked), "Epoch", measure.capitalize())
+            cell = (n, 0) if stacked else (0, n)
+            plot = self._plots.add(*cell, "Epoch", measure.capitalize())
             for key, colour in ((measure, BLUE), (f"val_{measure}", ORANGE)):
                 self._marks[key] = (Trace(plot, colour, 2), Dots(plot, colour))
         legend = legend_label([(BLUE, "━ training"), (ORANGE, "━ validation")])
@@ -36,5 +38,5 @@ class LearningCurves(QWidget):
         last = max(epochs, len(history), 2)
         for plot, measure in zip(self._plots.plots, ("loss", "accuracy"), strict=True):
             values = np.concatenate([self._marks[key][0].y_values for key in (measure, f"val_{measure}")])
-            plot.getAxis("bottom").setTickSpacing(levels=[(-(-last // 6), 0)])
+            plot.getAxis("bottom").setTickSpacing(levels=[(math.ceil(last / 6), 0)])
             self._plots.frame(plot, (0.7, last + 0.3), padded_range(values) if len(values) else (0, 1))

@@ -34,6 +34,9 @@ class Marks(pg.GraphicsObject):
         self.x_values, self.y_values, self._drawn = x, y, None
         self.update()
 
+    def clear(self) -> None:
+        self.set(np.zeros(0), np.zeros(0))
+
     def boundingRect(self) -> QRectF:
         return QRectF(self._view.rect())
 
@@ -42,10 +45,11 @@ class Marks(pg.GraphicsObject):
         colour = QColor(self._colour) if self._colour else ink_colour()
         if not len(self.x_values) or size.isEmpty():
             return
-        view = (*x_range, *y_range, size, colour.rgba(), painter.device().devicePixelRatioF())
+        pixel_ratio = painter.device().devicePixelRatioF()
+        view = (*x_range, *y_range, size, colour.rgba(), pixel_ratio)
         if self._drawn is None or self._drawn[0] != view:
-            picture = QPixmap(size * view[-1])
-            picture.setDevicePixelRatio(view[-1])
+            picture = QPixmap(size * pixel_ratio)
+            picture.setDevicePixelRatio(pixel_ratio)
             picture.fill(Qt.GlobalColor.transparent)
             with QPainter(picture) as canvas:
                 try:
@@ -117,7 +121,7 @@ class Trace(Marks):
 
 
 class Bands(Marks):
-    """Shaded ranges of x, from each of `x` to its `y`, at least a pixel wide."""
+    """Shaded ranges of x, at least a pixel wide. `x_values` holds their starts, and `y_values` their ends."""
 
     def __init__(self, plot: pg.PlotItem, colour: str, opacity: float) -> None:
         super().__init__(plot, colour)
@@ -140,7 +144,10 @@ class Picture(Marks):
 
     def set_image(self, image: QImage | None, x_range: Range = (0, 1), y_range: Range = (0, 1)) -> None:
         self._image = image
-        self.set(*(np.array(limits if image else ()) for limits in (x_range, y_range)))
+        if image:
+            self.set(np.array(x_range), np.array(y_range))
+        else:
+            self.clear()
 
     def draw(self, painter: QPainter, x_range: Range, y_range: Range, shape: tuple[int, int], colour: QColor) -> None:
         (left, right), (bottom, top) = to_pixels(self.x_values, self.y_values, x_range, y_range, shape)

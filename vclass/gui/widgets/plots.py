@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QPalette
@@ -19,11 +18,11 @@ class Plots(pg.GraphicsLayoutWidget):
     def __init__(self) -> None:
         self.plots: list[pg.PlotItem] = []
         super().__init__()
-        self._homes: dict[pg.PlotItem, tuple[Range, Range]] = {}
+        self._full_ranges: dict[pg.PlotItem, tuple[Range, Range]] = {}
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(200, 120)
         self.ci.setContentsMargins(2, 6, 12, 2)
-        self.scene().sigMouseClicked.connect(self._go_home)
+        self.scene().sigMouseClicked.connect(self._reset_on_double_click)
 
     def add(self, row: int, column: int, x_label: str, y_label: str, **details: Any) -> pg.PlotItem:
         plot = self.addPlot(row, column, enableMenu=False, **details)
@@ -43,16 +42,17 @@ class Plots(pg.GraphicsLayoutWidget):
         return plot
 
     def frame(self, plot: pg.PlotItem, x_range: Range, y_range: Range) -> None:
-        self._homes[plot] = (x_range, y_range)
+        """Show these ranges, and return to them on a double click."""
+        self._full_ranges[plot] = (x_range, y_range)
         plot.setRange(xRange=x_range, yRange=y_range, padding=0)
 
     def clear_marks(self) -> None:
         for marks in (child for plot in self.plots for child in plot.getViewBox().childItems()):
             if isinstance(marks, Marks):
-                marks.set(np.zeros(0), np.zeros(0))
+                marks.clear()
 
-    def _go_home(self, event: Any) -> None:
-        for plot, ranges in self._homes.items():
+    def _reset_on_double_click(self, event: Any) -> None:
+        for plot, ranges in self._full_ranges.items():
             if event.double() and plot.sceneBoundingRect().contains(event.scenePos()):
                 self.frame(plot, *ranges)
 
@@ -71,4 +71,4 @@ class Plots(pg.GraphicsLayoutWidget):
 def relabel(plot: pg.PlotItem, side: str, text: str) -> None:
     if plot.getAxis(side).labelText != text:
         plot.getAxis(side).setLabel(text, **plot.getAxis(side).labelStyle)
-        plot.getAxis(side).resizeEvent()  # centres it
+        plot.getAxis(side).resizeEvent()  # centres the label

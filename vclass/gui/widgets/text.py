@@ -20,8 +20,7 @@ def legend_label(keys: Sequence[tuple[str, str]]) -> QLabel:
     """A plot's legend, from colours and words."""
     unbroken = ((colour, html.escape(words).replace(" ", "&nbsp;")) for colour, words in keys)
     spans = (f"<span style='color:{colour}'>{words}</span>" for colour, words in unbroken)
-    label = QLabel(f"<small>{' &nbsp; '.join(spans)}</small>", wordWrap=True)
-    return label
+    return QLabel(f"<small>{' &nbsp; '.join(spans)}</small>", wordWrap=True)
 
 
 class ErrorLabel(QLabel):
@@ -39,7 +38,7 @@ class ErrorLabel(QLabel):
 
 
 class ElidedLabel(QLabel):
-    """One line that takes the room there is, with the whole text as its tooltip."""
+    """One line, shortened to fit, with the whole text as its tooltip."""
 
     def __init__(self, bold: bool = False) -> None:
         super().__init__()

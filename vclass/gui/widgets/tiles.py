@@ -15,7 +15,7 @@ SHAPE = (100, 150)
 
 
 def tile_image(picture: Thumbnail) -> QImage:
-    """It can be made in any thread."""
+    """Safe to call in any thread."""
     image = QImage(SHAPE[1], SHAPE[0], QImage.Format.Format_RGB32)
     image.fill(QApplication.palette().color(QPalette.ColorRole.Base))
     with QPainter(image) as painter:

@@ -1,0 +1,48 @@
+"""The count of labels, the button that keeps the learner, and the running jobs."""
+
+from PySide6.QtWidgets import QWidget
+
+from vclass.gui.widgets.controls import button
+from vclass.gui.widgets.job_strip import JobStrip
+from vclass.gui.widgets.layouts import row
+from vclass.gui.widgets.text import text_label
+from vclass.workflows.session import Session
+from vclass.workflows.session.requests import LatestRequest
+
+
+class StatusBar(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._counting = LatestRequest(session.jobs)
+        self.count = text_label()
+        self.use_learner = button(
+            "", session.review.keep_learner, "Keep what was learnt from your labels as a model, and predict with it"
+        )
+        self.use_learner.hide()
+        self.strip = JobStrip(session.jobs)
+        layout = row(self.count, self.use_learner, self.strip, grow=self.strip)
+        layout.setContentsMargins(6, 0, 4, 2)
+        layout.setSpacing(12)
+        self.setLayout(layout)
+        session.review.learner_changed.connect(self._show_learner)
+        session.cells_changed.connect(self._count_labels)
+        session.order_changed.connect(self._count_labels)
+        self._count_labels()
+
+    def _count_labels(self) -> None:
+        session = self._session
+        total, listed, blind_for = session.columns.count, len(session.order), session.blind_for
+
+        def show(labelled: int) -> None:
+            text = f"{labelled:,} of {total:,} labelled"
+            if listed != total:
+                text += f", {listed:,} listed"
+            self.count.setText(text)
+
+        self._counting.request(lambda: session.store.labels.count(blind_for), show)
+
+    def _show_learner(self) -> None:
+        learner = self._session.review.learner
+        self.use_learner.setVisible(learner is not None and not self._session.project.blind)
+        self.use_learner.setText(f"Use what {len(learner.rows):,} labels taught" if learner else "")

@@ -1,0 +1,171 @@
+"""Running the workflows that change or send the open project, and reporting how they ended."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from vclass.formats.options import ReadOptions
+from vclass.items import Array
+from vclass.models.model import Model
+from vclass.progress import Progress
+from vclass.project.store import Store
+from vclass.workflows import links, trust
+from vclass.workflows.importing import ImportReport, import_files
+from vclass.workflows.label_import import LabelPlan, plan_labels
+from vclass.workflows.predict import PredictReport, find_model, predict
+from vclass.workflows.session.signals import Signal
+from vclass.workflows.session.state import SessionState
+
+if TYPE_CHECKING:
+    from vclass.workflows.samp import SampLink
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A result that is too long for the status bar."""
+
+    title: str
+    summary: str
+    lines: Sequence[str]
+    confirm: str = ""
+    """If not empty, the notice is a question, and this is the word that agrees to it."""
+    on_confirm: Callable[[], object] = lambda: None
+
+
+class ProjectJobs:
+    def __init__(self, state: SessionState) -> None:
+        self._state = state
+        self._store = state.store
+        self._jobs = state.jobs
+        self.notice: Signal[[Notice]] = Signal()
+        self.samp: SampLink | None = None
+        state.closing.connect(self.disconnect_samp)
+
+    def change(self, title: str, work: Callable[[Progress], Any], on_done: Callable[[Any], object]) -> None:
+        """Run a job that writes to the project, after any other. What it wrote shows even if it is cancelled."""
+
+        def done(result: Any) -> None:
+            self._state.reload()
+            on_done(result)
+
+        self._jobs.start(title, work, done, "data", lambda _: self._state.reload())
+
+    def edit_items(self, title: str, work: Callable[[Progress], Any]) -> None:
+        """Run a job that changes how items are analysed, then plot and predict them again."""
+
+        def done(_: object) -> None:
+            self._state.data_changed.emit()
+            self.predict(quietly=True)
+
+        self.change(title, work, done)
+
+    def _report(self, title: str, summary: object, details: Sequence[object]) -> None:
+        self._jobs.message.emit(str(summary))
+        if details:
+            self.notice.emit(Notice(title, str(summary), [str(line) for line in details]))
+
+    def import_files(self, paths: Sequence[Path], options: ReadOptions, labels: Path | None = None) -> None:
+        def imported(report: ImportReport) -> None:
+            details: Sequence[object] = report.failures
+            if report.linked and not details:
+                details = ["The data was linked because it is over 1 GB."]
+            self._report("Import", report, details)
+            self._state.data_changed.emit()
+            if labels:
+                self.import_labels(labels, options)
+            self.predict(quietly=True)
+
+        self.change("Importing", lambda progress: import_files(self._store, paths, options, progress), imported)
+
+    def import_labels(self, path: Path, options: ReadOptions = ReadOptions()) -> None:
+        """If some labels conflict or match no item, a notice asks before anything changes."""
+
+        def apply(plan: LabelPlan) -> None:
+            def applied(_: None) -> None:
+                self._jobs.message.emit(plan.report().split("\n")[0])
+                self._state.labels_changed.emit()
+
+            self.change("Importing labels", lambda _: plan.apply(self._store, self._state.project.labeller), applied)
+
+        def planned(plan: LabelPlan) -> None:
+            summary, *problems = plan.report(most=1000).split("\n")
+            if problems:
+                summary += " Nothing has changed yet."
+                self.notice.emit(Notice("Import labels", summary, problems, "Import", lambda: apply(plan)))
+            else:
+                apply(plan)
+
+        self.change("Reading labels", lambda _: plan_labels(self._store, path, options), planned)
+
+    def predict(self, name: str | None = None, quietly: bool = False) -> None:
+        """With no name, the model in use predicts the items that it has not seen."""
+
+        def predicted(report: PredictReport) -> None:
+            self._state.models_changed.emit()
+            if report.failures or not quietly:
+                self._report("Predict", report, report.failures)
+
+        if name or self._store.models.active or self._state.task.default_model:
+            self.change(
+                "Predicting", lambda progress: predict(self._store, find_model(self._store, name), progress), predicted
+            )
+
+    def add_model(self, model: Model) -> None:
+        self.change(
+            "Storing the model", lambda _: self._store.models.add(model), lambda _: self._state.models_changed.emit()
+        )
+
+    def merge(self, path: Path) -> None:
+        def work(progress: Progress) -> trust.MergeReport:
+            with Store(path) as other:
+                return trust.merge(self._store, other, progress)
+
+        def merged(report: trust.MergeReport) -> None:
+            summary, *details = str(report).split("\n")
+            if report.conflicts:
+                details.append("Review > Queue > Disagreements to settle goes through them.")
+            self._report("Merge", summary, details)
+            self._state.labels_changed.emit()
+            self.predict(quietly=True)
+
+        self.change("Merging", work, merged)
+
+    def pack(self) -> None:
+        """Copy the data of the listed items into the project."""
+
+        def packed(result: tuple[int, Sequence[object]]) -> None:
+            count, failures = result
+            self._report("Pack", f"Copied {count:,} items in.", failures)
+
+        rows = self._state.order
+        self.change("Packing", lambda progress: links.pack_items(self._store, rows, progress), packed)
+
+    def relink(self, folder: Path) -> None:
+        def relinked(counts: tuple[int, int]) -> None:
+            found, missing = counts
+            self._jobs.message.emit(f"Found the files of {found:,} items; {missing:,} are still missing.")
+            self._state.data_changed.emit()
+
+        self.change("Looking for files", lambda progress: links.relink(self._store, folder, progress), relinked)
+
+    def send_by_samp(self, rows: Array) -> None:
+        """The first call connects to the hub; until then nothing listens."""
+        columns = self._state.columns
+
+        def picked(picked_rows: list[int]) -> None:
+            self._jobs.post(self._state.select_rows, picked_rows, "Picked by SAMP")
+
+        def work(progress: Progress) -> str:
+            from vclass.workflows.samp import SampLink
+
+            self.samp = self.samp or SampLink(picked)
+            self.samp.send(columns, rows, self._store.path.stem)
+            return f"Sent {len(rows):,} items. Rows picked there are shown here."
+
+        self._jobs.start("Sending", work, on_error=lambda _: self.disconnect_samp())
+
+    def disconnect_samp(self) -> None:
+        link, self.samp = self.samp, None
+        if link:
+            link.close()
