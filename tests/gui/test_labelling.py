@@ -230,12 +230,12 @@ def test_markup_in_an_id_shows_as_typed(user, tmp_path):
 def test_every_kind_of_export(user, project, tmp_path):
     project.import_labels(write_columns(tmp_path / "status", "", ["star0"], [2.4], [0.1], [0.1], [9.0], [0]))
     user.open(project.store.path)
-    for kind, (_, end) in EXPORT_FORMATS.items():
+    for title, (_, suffix) in EXPORT_FORMATS.items():
         user.menu("File", "Export")
         dialog = user.dialog(ExportDialog)
-        user.choose(dialog.kind, kind)
+        user.choose(dialog.format, title)
         user.confirm(dialog)
-        assert (tmp_path / f"stars{end}").exists()
+        assert (tmp_path / f"stars{suffix}").exists()
 
 
 def test_the_demo_the_keys_and_the_manual(user):

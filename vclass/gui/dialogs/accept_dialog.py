@@ -14,7 +14,8 @@ from vclass.workflows.trust import confident_rows
 class AcceptDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Accept predictions in bulk")
-        self._session, self._counting = session, LatestRequest(session.jobs)
+        self._session = session
+        self._counting = LatestRequest(session.jobs)
         self._rows: list[int] = []
         self._counted_above = -1.0
         self.above = QDoubleSpinBox(decimals=3, minimum=0, maximum=1, singleStep=0.005, value=0.99)

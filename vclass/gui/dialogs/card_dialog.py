@@ -18,10 +18,14 @@ from vclass.workflows.predict import give_card
 class CardDialog(Dialog):
     def __init__(self, parent: QWidget, path: Path, task: Task, on_model: Callable[[Model], None]) -> None:
         super().__init__(parent, "Describe the model")
-        self._path, self._task, self._on_model, self.problem = path, task, on_model, ErrorLabel()
+        self._path = path
+        self._task = task
+        self._on_model = on_model
+        self.problem = ErrorLabel()
         self._encoders = [encoder for encoder in ENCODERS.values() if encoder.kinds == task.kinds]
         self.encoder = combo_box([f"{e.name} {e.shape}: {e.title}" for e in self._encoders], self.problem.show_message)
-        self.classes, form = QLineEdit(", ".join(task.class_names)), QFormLayout()
+        self.classes = QLineEdit(", ".join(task.class_names))
+        form = QFormLayout()
         form.addRow("It takes", self.encoder)
         form.addRow("Its outputs, in order", self.classes)
         self.lay_out(

@@ -11,7 +11,9 @@ from vclass.workflows.session import Session
 class ClassesDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Classes")
-        self._session, self.problem, form = session, ErrorLabel(), QFormLayout()
+        self._session = session
+        self.problem = ErrorLabel()
+        form = QFormLayout()
         self.titles = {entry.name: QLineEdit(entry.title) for entry in session.task.classes}
         for entry in session.task.classes:
             form.addRow(text_label(f"{entry.code}  {entry.name}"), self.titles[entry.name])

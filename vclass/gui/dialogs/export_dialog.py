@@ -35,28 +35,26 @@ EXPORT_FORMATS = {
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, view: str) -> None:
         super().__init__(parent, "Export")
-        self._session, self._view, self._suffix = session, view, ".csv"
+        self._session = session
+        self._view = view
+        self._suffix = ".csv"
         self._scopes = {f"All {session.columns.count:,} items": np.arange(1, session.columns.count + 1)}
         if len(session.order) < session.columns.count or session.sort.column:
             self._scopes[f"The {len(session.order):,} listed, in their order"] = session.order
         if len(session.selection) > 1:
             self._scopes[f"The {len(session.selection):,} selected"] = np.array(session.selected_rows)
-        self.kind, self.scope = (
-            combo_box(list(EXPORT_FORMATS), self._kind_chosen),
-            combo_box(list(self._scopes), lambda: None),
-        )
-        self.path, self.problem = (
-            configured(QLineEdit(str(session.store.path.with_suffix(".csv"))), minimumWidth=380),
-            ErrorLabel(),
-        )
+        self.format = combo_box(list(EXPORT_FORMATS), self._format_chosen)
+        self.scope = combo_box(list(self._scopes), lambda: None)
+        self.path = configured(QLineEdit(str(session.store.path.with_suffix(".csv"))), minimumWidth=380)
+        self.problem = ErrorLabel()
         form = QFormLayout()
-        form.addRow("What", self.kind)
+        form.addRow("What", self.format)
         form.addRow("Items", self.scope)
         form.addRow("To", row(self.path, button("Choose…", self._choose)))
         self.lay_out(form, self.problem, confirm="Export")
 
-    def _kind_chosen(self) -> None:
-        format, suffix = EXPORT_FORMATS[self.kind.currentText()]
+    def _format_chosen(self) -> None:
+        format, suffix = EXPORT_FORMATS[self.format.currentText()]
         self.path.setText(self.path.text().removesuffix(self._suffix) + suffix)
         self._suffix = suffix
         self.scope.setEnabled(format != "report")
@@ -67,7 +65,7 @@ class ExportDialog(Dialog):
 
     def accept(self) -> None:
         store, view, path = self._session.store, self._view, Path(self.path.text().strip()).expanduser()
-        format, rows = EXPORT_FORMATS[self.kind.currentText()][0], self._scopes[self.scope.currentText()]
+        format, rows = EXPORT_FORMATS[self.format.currentText()][0], self._scopes[self.scope.currentText()]
         try:
             if format != "folders":
                 check_target(path)

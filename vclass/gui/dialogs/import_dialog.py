@@ -68,9 +68,13 @@ class ImportDialog(Dialog):
 
     def __init__(self, parent: QWidget, jobs: Jobs, paths: list[Path], task: Task | None) -> None:
         super().__init__(parent, "Import" if paths else "New project")
-        self._paths, self._fixed_task, self._task_settled = paths, task, task is not None
+        self._paths = paths
+        self._fixed_task = task
+        self._task_settled = task is not None
         self.preview: Preview | None = None
-        self.summary, self.notes, self.problem = text_label("Reading…", wrap=True), text_label(wrap=True), ErrorLabel()
+        self.summary = text_label("Reading…", wrap=True)
+        self.notes = text_label(wrap=True)
+        self.problem = ErrorLabel()
         self._reading = LatestRequest(jobs, self.problem.show_message)
         self.plot = ThumbnailPlot()
         self.plot.setMinimumSize(460, 230)
@@ -85,10 +89,8 @@ class ImportDialog(Dialog):
             [f"for {science_views(first).items_title or name}" for name, first in self._sciences.items()],
             self._task_chosen,
         )
-        self.project, self.labels = (
-            QLineEdit(str(suggested_project(paths))),
-            QLineEdit(placeholderText="optional: a table, or a folder with one folder per class"),
-        )
+        self.project = QLineEdit(str(suggested_project(paths)))
+        self.labels = QLineEdit(placeholderText="optional: a table, or a folder with one folder per class")
         self._form = form = QFormLayout()
         self._own = row(self.classes, self.science)
         if task is None:

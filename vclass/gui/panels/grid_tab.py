@@ -22,7 +22,8 @@ class Grid(QAbstractScrollArea):
 
     def __init__(self, session: Session, view: str) -> None:
         super().__init__()
-        self._session, self.view = session, view
+        self._session = session
+        self.view = view
         self._anchor = 0
         self.pictures = Prefetcher(
             session.jobs, "pictures", self._draw, lambda _: self.viewport().update(), max_size=600
@@ -143,7 +144,8 @@ class GridTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._views = views_for(session.task)
-        self.grid, self._axes = Grid(session, next(iter(self._views))), ElidedLabel()
+        self.grid = Grid(session, next(iter(self._views)))
+        self._axes = ElidedLabel()
         self.view = combo_box(list(self._views), self._view_chosen)
         hint = ElidedLabel()
         hint.setText("Drag to select many")

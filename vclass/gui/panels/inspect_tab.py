@@ -23,12 +23,10 @@ class InspectTab(QWidget):
         super().__init__()
         self._session = session
         self.shown_row: int | None = None
-        self.title, self._summary, self._reading, self.problem = (
-            ElidedLabel(bold=True),
-            ElidedLabel(),
-            ElidedLabel(),
-            ErrorLabel(),
-        )
+        self.title = ElidedLabel(bold=True)
+        self._summary = ElidedLabel()
+        self._reading = ElidedLabel()
+        self.problem = ErrorLabel()
         self._reading.setStyleSheet(f"color: {GREY}")
         self.view = science_views(session.task).inspect_view(session)
         self.setLayout(

@@ -91,7 +91,8 @@ class _Table(QTableView):
 class ItemList(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._syncing = session, False
+        self._session = session
+        self._syncing = False
         self.filter = configured(
             QLineEdit(),
             placeholderText="Filter, such as: unlabelled and probability < 0.9",
@@ -100,15 +101,16 @@ class ItemList(QWidget):
         )
         self.filter.returnPressed.connect(self._filter_typed)
         self.filter.textChanged.connect(self._filter_edited)
-        self.problem, self._queue = ErrorLabel(), ElidedLabel(bold=True)
+        self.problem = ErrorLabel()
+        self._queue = ElidedLabel(bold=True)
         self.leave_queue = button(
             "Show all", lambda: session.filter_and_sort(session.where, session.sort), "Leave this queue"
         )
         self._banner = container(row(self._queue, self.leave_queue, grow=self._queue))
 
-        self.model, self.table = (
-            ItemModel(session),
-            configured(_Table(), wordWrap=False, showGrid=False, alternatingRowColors=True, tabKeyNavigation=False),
+        self.model = ItemModel(session)
+        self.table = configured(
+            _Table(), wordWrap=False, showGrid=False, alternatingRowColors=True, tabKeyNavigation=False
         )
         self.table.setModel(self.model)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

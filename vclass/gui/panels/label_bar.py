@@ -19,7 +19,8 @@ class ClassButton(QPushButton):
     def __init__(self, entry: TaskClass, colour: str) -> None:
         super().__init__()
         configured(self, toolTip=tooltip(f"Label as {entry.title} ({entry.name})"), accessibleName=entry.title)
-        self.entry, self._colour = entry, QColor(colour)
+        self.entry = entry
+        self._colour = QColor(colour)
         self.probability: float | None = None
         self.is_label = False
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -65,7 +66,8 @@ class LabelBar(QWidget):
         self._session = session
         self._note_row: int | None = None
         self.buttons: list[ClassButton] = []
-        self._classes, self.summary = QGridLayout(), ElidedLabel()
+        self._classes = QGridLayout()
+        self.summary = ElidedLabel()
         self.note = configured(QLineEdit(), placeholderText="Note (N)", maxLength=10**6, minimumWidth=200)
         self.note.editingFinished.connect(self._save_note)
         self.note.returnPressed.connect(self.note_finished)

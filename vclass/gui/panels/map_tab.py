@@ -48,22 +48,23 @@ class MapTab(QWidget):
         self.points: Points | None = None
         self._values: dict[str, Array] = {}
         self._framed = False
-        self._loading, self._previewing = LatestRequest(session.jobs), LatestRequest(session.jobs, lambda _: None)
+        self._loading = LatestRequest(session.jobs)
+        self._previewing = LatestRequest(session.jobs, lambda _: None)
         self.axes = [combo_box([], self._axes_chosen) for _ in "xy"]
         self.logs = [configured(QCheckBox("log"), focusPolicy=Qt.FocusPolicy.TabFocus) for _ in "xy"]
         for log in self.logs:
             log.clicked.connect(self._axes_chosen)
         self.colour = combo_box([], self._load)
-        self.box, self.plots = LassoBox(), Plots()
-        self.lasso = button(
-            "Lasso",
-            lambda: setattr(self.box, "lasso", self.lasso.isChecked()),
-            "Drag around items to select them; or hold Shift",
-        )
+        self.box = LassoBox()
+        self.plots = Plots()
+        self.lasso = button("Lasso", self._lasso_toggled, "Drag around items to select them; or hold Shift")
         self.lasso.setCheckable(True)
         self.plot = self.plots.add(0, 0, "", "", viewBox=self.box)
-        self._halo, self._dots = Halo(self.plot), ClassDots(self.plot)
-        self._legend, self._missing, self._tile = QLabel(wordWrap=True), text_label(wrap=True), Tile(captions=2)
+        self._halo = Halo(self.plot)
+        self._dots = ClassDots(self.plot)
+        self._legend = QLabel(wordWrap=True)
+        self._missing = text_label(wrap=True)
+        self._tile = Tile(captions=2)
         side = container(
             column(self._tile, button("Inspect", self.inspect_requested.emit), self._legend, self._missing, None)
         )
@@ -116,7 +117,8 @@ class MapTab(QWidget):
         return any(session.record(n).get(name) is not None for n in range(min(len(session.order), 50)))
 
     def _list_columns(self) -> None:
-        columns, self._values = self._session.columns, {}
+        columns = self._session.columns
+        self._values = {}
         for box in self.axes:
             refill(box, [*self._numeric_columns(), *EMBEDDING])
         refill(self.colour, ["label"] if columns.blind else [LABEL_ELSE_PREDICTION, "label", "prediction"])
@@ -172,7 +174,8 @@ class MapTab(QWidget):
             request(None)
 
     def _show(self, points: Points, names: list[str], logs: list[bool]) -> None:
-        self.points, self._dots.classes = points, points.classes
+        self.points = points
+        self._dots.classes = points.classes
         self._dots.set(points.x, points.y)
         for side, name, log in zip(("bottom", "left"), names, logs, strict=True):
             relabel(self.plot, side, html.escape(name))
@@ -197,6 +200,9 @@ class MapTab(QWidget):
                 lambda: tile_image(thumbnail(session.store.items.load(row).data, view, SHAPE)),
                 lambda image: self._tile.show_tile(image, str(record["id"]), *caption(record)),
             )
+
+    def _lasso_toggled(self) -> None:
+        self.box.lasso = self.lasso.isChecked()
 
     def _lassoed(self, corners: Array) -> None:
         if self.points:

@@ -18,7 +18,8 @@ class ScoresView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.evaluation: Evaluation | None = None
-        self.scores, self.confusion = TextTable(), TextTable()
+        self.scores = TextTable()
+        self.confusion = TextTable()
         self._note = text_label("Choose a model and press Evaluate.", wrap=True)
         self.confusion.cellClicked.connect(self._open_cell)
         self.setLayout(
@@ -32,7 +33,8 @@ class ScoresView(QWidget):
         )
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
-        self.evaluation, scores = evaluation, evaluation.scores
+        self.evaluation = evaluation
+        scores = evaluation.scores
         left_out = ", ".join(f"{count:,} {reason.replace('_', ' ')}" for reason, count in evaluation.left_out.items())
         note = f"Left out: {left_out or 'none'}."
         if evaluation.rule is None:

@@ -41,16 +41,19 @@ class CurvePlots(Plots):
         self.sliding_plot = self.add(1, 1, "Sliding FT: time (h)", UNITS["µHz"], axisItems={"left": self._axes[1]})
         self.ci.layout.setColumnStretchFactor(0, 7)
         self.ci.layout.setColumnStretchFactor(1, 4)
-        self._gaps, self._points = Bands(self.curve_plot, GREY, 0.25), Dots(self.curve_plot)
-        self._fold_points, self._fold_means = Dots(self.fold_plot, GREY), Trace(self.fold_plot, BLUE, 2.5)
-        self._outside, self._artefacts = Bands(self.spectrum_plot, GREY, 0.18), Bands(self.spectrum_plot, ORANGE, 0.4)
-        self._nyquist, self._chosen = Bands(self.spectrum_plot, PURPLE, 1), Bands(self.spectrum_plot, GREEN, 0.9)
+        self._gaps = Bands(self.curve_plot, GREY, 0.25)
+        self._points = Dots(self.curve_plot)
+        self._fold_points = Dots(self.fold_plot, GREY)
+        self._fold_means = Trace(self.fold_plot, BLUE, 2.5)
+        self._outside = Bands(self.spectrum_plot, GREY, 0.18)
+        self._artefacts = Bands(self.spectrum_plot, ORANGE, 0.4)
+        self._nyquist = Bands(self.spectrum_plot, PURPLE, 1)
+        self._chosen = Bands(self.spectrum_plot, GREEN, 0.9)
         self._amplitudes = Trace(self.spectrum_plot, filled=True)
-        self._noise, self._line = (
-            Trace(self.spectrum_plot, SKY),
-            Trace(self.spectrum_plot, VERMILION, dashed=True),
-        )
-        self._sliding, self._window = Picture(self.sliding_plot), Trace(self.sliding_plot, filled=True)
+        self._noise = Trace(self.spectrum_plot, SKY)
+        self._line = Trace(self.spectrum_plot, VERMILION, dashed=True)
+        self._sliding = Picture(self.sliding_plot)
+        self._window = Trace(self.sliding_plot, filled=True)
         self._shades = np.append(
             pg.colormap.get("viridis").getLookupTable(nPts=SHADES, alpha=True)[:, [2, 1, 0, 3]].copy().view("<u4"),
             np.uint32(0),
@@ -125,7 +128,8 @@ class CurvePlots(Plots):
         self.frame(self.sliding_plot, (offsets_uhz[0], offsets_uhz[-1]), (0, 1.05))
 
     def _label_last_plot(self, x_label: str, unit: str, y_label: str) -> None:
-        self._axes[1].unit, self._axes[1].picture = unit, None
+        self._axes[1].unit = unit
+        self._axes[1].picture = None
         relabel(self.sliding_plot, "bottom", x_label)
         relabel(self.sliding_plot, "left", y_label)
 

@@ -57,7 +57,8 @@ class CurveView(InspectView):
         self.window_box = QCheckBox("Spectral window")
         self.window_box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.window_box.clicked.connect(self._show_last_plot)
-        self.peaks, self._problem = TextTable(), ErrorLabel()
+        self.peaks = TextTable()
+        self._problem = ErrorLabel()
         self.peaks.setSelectionBehavior(TextTable.SelectionBehavior.SelectRows)
         self.peaks.setSelectionMode(TextTable.SelectionMode.SingleSelection)
         self.peaks.cellClicked.connect(lambda line, _: self._fold_on(self._frequency(line)))
@@ -92,7 +93,8 @@ class CurveView(InspectView):
         return CurvePlotData.of(item.data)
 
     def show_item(self, item: Item | None, data: CurvePlotData | None) -> None:
-        self._item, self._all_visits = item, data
+        self._item = item
+        self._all_visits = data
         self._visiting.drop()
         count = len(data.curve.visit_starts) if data else 1
         self.visit.clear()
@@ -101,7 +103,9 @@ class CurveView(InspectView):
         self._show(data)
 
     def _show(self, data: CurvePlotData | None) -> None:
-        self.data, self.solution, self._table = data, None, []
+        self.data = data
+        self.solution = None
+        self._table = []
         self._progress.cancel.set()
         for request in (self._folding, self._solving, self._windowing):
             request.drop()
@@ -205,7 +209,8 @@ class CurveView(InspectView):
         if not (data := self.data):
             return
         self._progress.cancel.set()
-        self._progress, band = Progress(), self._band
+        self._progress = Progress()
+        band = self._band
         solve: Callable[..., Solution] = (
             partial(prewhiten_automatically, progress=self._progress) if automatic else prewhiten
         )

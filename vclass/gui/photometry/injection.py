@@ -21,7 +21,9 @@ from vclass.workflows.session import Session
 class InjectDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Injection and recovery")
-        self._session, self._rows, self.form = session, session.selected_rows, Form(InjectionSettings())
+        self._session = session
+        self._rows = session.selected_rows
+        self.form = Form(InjectionSettings())
         self._owner = parent
         curves = f"the {len(self._rows):,} selected light curves" if len(self._rows) > 1 else "this light curve"
         note = f"The model in use looks for sines added, one at a time, to {curves}."
@@ -49,7 +51,10 @@ class InjectDialog(Dialog):
 class RecoveryDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, recovery: Recovery, figure: QImage) -> None:
         super().__init__(parent, "Completeness and limits")
-        self._session, self._recovery, view, self.limits = session, recovery, ImageView(), TextTable()
+        self._session = session
+        self._recovery = recovery
+        view = ImageView()
+        self.limits = TextTable()
         view.show_image(figure)
         self.limits.fill(record_rows(LIMIT_TYPES, recovery.limits))
         self.limits.setMaximumHeight(130)

@@ -21,9 +21,11 @@ class PaperFigures(EvaluationPage):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._drawing = session, LatestRequest(session.jobs, pool="other")
+        self._session = session
+        self._drawing = LatestRequest(session.jobs, pool="other")
         self._evaluation: Evaluation | None = None
-        self.figure, self.view = combo_box([f"Fig. {number}" for number in FIGURES], self._draw), ImageView()
+        self.figure = combo_box([f"Fig. {number}" for number in FIGURES], self._draw)
+        self.view = ImageView()
         self.save = button("Save all as PDF…", self._save)
         self.setLayout(
             column(

@@ -19,7 +19,7 @@ from vclass.resonance.libration import Libration, angle_periodogram, measure_lib
 
 ANGLE_RANGES = {"0…360°": 0.0, "−180…180°": -180.0}
 """The angle at the bottom of a plot, by the title of its range."""
-MODEL_AXES = ("What the model sees: share of the span", "Angle (°)")
+MODEL_AXES = ("Model input: share of span", "Angle (°)")
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,7 +40,8 @@ class Keys(QObject):
         self, parent: QWidget, session: Session, line_length: Callable[[], int], others: dict[str, Callable[[], object]]
     ) -> None:
         super().__init__(parent)
-        self._session, self.items_shown = session, True
+        self._session = session
+        self.items_shown = True
         moving: dict[str, Callable[[], object]] = {
             "Left": lambda: session.go_to(session.position - 1),
             "Right": lambda: session.go_to(session.position + 1),

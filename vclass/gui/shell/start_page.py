@@ -34,7 +34,8 @@ class StartPage(QWidget):
         )
         drop.setLayout(column(None, invitation, None, row(None, *self.buttons.values(), None), None, margin=16))
         self.demos = {name: button(task.title, partial(demo, name)) for name, task in TASKS.items()}
-        self.recent, self._recent_title = configured(QListWidget(), maximumHeight=150), text_label("Recent projects")
+        self.recent = configured(QListWidget(), maximumHeight=150)
+        self._recent_title = text_label("Recent projects")
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.itemClicked.connect(lambda entry: open([Path(entry.text())]))

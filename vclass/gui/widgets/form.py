@@ -96,7 +96,8 @@ class Form(QWidget, Generic[P]):
         return parts if len(parts) == 2 else parts[0]
 
     def _validate(self, edited: str) -> None:
-        self.value, problems = None, {}
+        self.value = None
+        problems = {}
         try:
             self.value = self._base.changed({name: self.typed(name) for name in self.fields})
         except ParameterError as error:

@@ -14,7 +14,8 @@ MESSAGE_MS = 12_000
 class JobView(QWidget):
     def __init__(self, job: Job) -> None:
         super().__init__()
-        self.job, self._text = job, ElidedLabel()
+        self.job = job
+        self._text = ElidedLabel()
         self._bar = configured(QProgressBar(), textVisible=False, maximumWidth=90, maximumHeight=12)
         self.cancel: QPushButton = button("Cancel", job.cancel)
         self.setLayout(row(self._text, self._bar, self.cancel))
@@ -29,12 +30,14 @@ class JobView(QWidget):
 class JobStrip(QWidget):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
-        self._jobs, self.message = jobs, ElidedLabel()
+        self._jobs = jobs
+        self.message = ElidedLabel()
         self.views: dict[Job, JobView] = {}
         self._row = row()
         self.setLayout(row(self.message, container(self._row), grow=self.message))
         self.setMinimumHeight(QPushButton("Cancel").sizeHint().height())
-        self._tick, self._fade = QTimer(self, interval=300), QTimer(self, interval=MESSAGE_MS, singleShot=True)
+        self._tick = QTimer(self, interval=300)
+        self._fade = QTimer(self, interval=MESSAGE_MS, singleShot=True)
         self._tick.timeout.connect(self._refresh)
         self._fade.timeout.connect(lambda: self.message.setText(""))
         jobs.changed.connect(self._refresh)

@@ -22,7 +22,8 @@ class Marks(pg.GraphicsObject):
 
     def __init__(self, plot: pg.PlotItem, colour: str | None = None) -> None:
         super().__init__()
-        self._view, self._colour = plot.getViewBox(), colour
+        self._view = plot.getViewBox()
+        self._colour = colour
         self.x_values = self.y_values = np.zeros(0)
         self._drawn: tuple[Any, QPixmap] | None = None
         # As a child of the view box itself, it is placed in pixels.
@@ -31,7 +32,9 @@ class Marks(pg.GraphicsObject):
         self._view.sigRangeChanged.connect(lambda: self.update())
 
     def set(self, x: Array, y: Array) -> None:
-        self.x_values, self.y_values, self._drawn = x, y, None
+        self.x_values = x
+        self.y_values = y
+        self._drawn = None
         self.update()
 
     def clear(self) -> None:
@@ -95,7 +98,9 @@ class Trace(Marks):
         self, plot: pg.PlotItem, colour: str | None = None, width: float = 1, filled: bool = False, dashed: bool = False
     ) -> None:
         super().__init__(plot, colour)
-        self._width, self._add_parts, self._dashed = width, filled, dashed
+        self._width = width
+        self._add_parts = filled
+        self._dashed = dashed
 
     def draw(self, painter: QPainter, x_range: Range, y_range: Range, shape: tuple[int, int], colour: QColor) -> None:
         low, high = np.searchsorted(self.x_values, x_range)

@@ -64,7 +64,8 @@ class Tile(QWidget):
         return QSize(SHAPE[1] + 12, self.height())
 
     def show_tile(self, image: QImage | None, title: str, *captions: str) -> None:
-        self.image, self._words = image, (title, captions)
+        self.image = image
+        self._words = (title, captions)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
