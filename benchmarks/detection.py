@@ -11,13 +11,13 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import vclass
-from vclass.figures.colours import class_colour
-from vclass.models.library import load_model
-from vclass.photometry.injection import local_noise_ppt, with_sine
-from vclass.photometry.instruments import INSTRUMENTS
-from vclass.photometry.periodogram import periodogram
-from vclass.recipes import load_recipe
-from vclass.tasks import TASKS
+from vclass.core.figures.colours import class_colour
+from vclass.learning.library import load_model
+from vclass.learning.recipes import load_recipe
+from vclass.photometry.analysis.periodogram import periodogram
+from vclass.photometry.simulation.injection import local_noise_ppt, with_sine
+from vclass.photometry.simulation.instruments import INSTRUMENTS
+from vclass.sciences.table import get_task
 
 RATIOS = (3, 3.5, 4, 4.5, 5, 6, 8)
 FAULTS = ("variable", "eclipse", "spot", "red_noise", "flare", "outlier", "artefact")
@@ -82,7 +82,7 @@ def main():
     parser.add_argument("--noise", type=int, default=2000, help="pure-noise curves per instrument")
     parser.add_argument("--figure", type=Path, default=Path("completeness.png"))
     args = parser.parse_args()
-    models = [load_model(name, TASKS["pulsation"]) for name in ("pulsation", "rule", args.network_a) if name]
+    models = [load_model(name, get_task("pulsation")) for name in ("pulsation", "rule", args.network_a) if name]
     if args.network_a:
         models[-1].name = "Network A"
     print([model.name for model in models])

@@ -17,8 +17,8 @@ os.environ |= {"VCLASS_WORKERS": "1", "OPENBLAS_NUM_THREADS": "1"}  # forking wa
 import onnxruntime  # noqa: F401 (loaded before forking, so that the kills hit work and not imports)
 
 from vclass import Project
-from vclass.formats.item_files import write_item
-from vclass.recipes import load_recipe
+from vclass.learning.recipes import load_recipe
+from vclass.sciences.item_files import write_item
 
 STARS = load_recipe("d-I").changed(values={"visit_s": 1500}).sets[0]
 WORK = ("label", "import", "predict", "export")

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from vclass import Project
-from vclass.recipes import load_recipe
-from vclass.review import queues
-from vclass.review.learner import can_learn, fit_learner, support_for_labels
-from vclass.workflows import learning, synth
+from vclass.learning import queues
+from vclass.learning.learner import can_learn, fit_learner, support_for_labels
+from vclass.learning.recipes import load_recipe
+from vclass.workflows.models import learning
+from vclass.workflows.training import synth
 
 COUNT, BINARIES = 5000, 250
 REFIT_EVERY = 5

@@ -5,9 +5,9 @@ import argparse
 import numpy as np
 from timing import best_times
 
-from vclass.recipes import load_recipe
-from vclass.workflows.evaluate import evaluate_recipe
-from vclass.workflows.train import plan_training, train
+from vclass.learning.recipes import load_recipe
+from vclass.workflows.models.evaluate import evaluate_recipe
+from vclass.workflows.training.train import plan_training, train
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("-n", type=int, default=1000)

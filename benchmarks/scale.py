@@ -10,8 +10,8 @@ from PIL import Image
 from timing import run_vclass
 from window import launch
 
-from vclass.recipes import load_recipe
-from vclass.resonance.images import angle_image
+from vclass.learning.recipes import load_recipe
+from vclass.resonance.analysis.images import angle_image
 
 PER_FOLDER = 1000
 

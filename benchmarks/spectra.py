@@ -7,9 +7,9 @@ from scipy.signal import lombscargle
 from timing import best_times
 
 import vclass
-from vclass.models.encoders import ENCODERS
-from vclass.models.paper_inputs import grid_uhz
-from vclass.recipes import load_recipe
+from vclass.learning.recipes import load_recipe
+from vclass.photometry.encoders.paper_inputs import grid_uhz
+from vclass.sciences.table import get_encoder
 from vclass.spectra.exact import exact_spectrum
 
 
@@ -41,7 +41,7 @@ def generation(many=4096, few=16):
 
     def ours():
         for start in range(0, many, 256):
-            ENCODERS["amplitudes"].encode([sample.data for sample in stars.samples(range(start, start + 256))])
+            get_encoder("amplitudes").encode([sample.data for sample in stars.samples(range(start, start + 256))])
 
     def loop():
         for index in range(few):

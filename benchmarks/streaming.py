@@ -5,7 +5,7 @@ from pathlib import Path
 
 from timing import run_vclass
 
-from vclass.models.library import open_model
+from vclass.learning.library import open_model
 
 with tempfile.TemporaryDirectory() as folder:
     for count in (10_000, 100_000):

@@ -12,7 +12,7 @@ from astropy.table import Table
 from astropy.timeseries import LombScargle
 from timing import run_vclass
 
-from vclass.recipes import load_recipe
+from vclass.learning.recipes import load_recipe
 
 
 def write_sector(path, number, curve):

@@ -8,11 +8,11 @@ import onnx
 import pytest
 from onnx import TensorProto, helper, numpy_helper
 
-from vclass.items import LightCurve
-from vclass.photometry.visits import find_visit_starts
-from vclass.recipes import load_recipe
-from vclass.workflows import synth
+from vclass.learning.recipes import load_recipe
+from vclass.photometry.analysis.visits import find_visit_starts
+from vclass.photometry.curve import LightCurve
 from vclass.workflows.project import Project
+from vclass.workflows.training import synth
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = ROOT.parent / "shared" / "data"

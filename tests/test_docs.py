@@ -7,7 +7,7 @@ import pytest
 from making import ROOT
 
 from vclass.cli.arguments import build_parser
-from vclass.training.supervisor import can_train
+from vclass.workflows.training.supervisor import can_train
 
 PAGES = {path.name: path for path in sorted((ROOT / "docs").glob("*.md"))}
 

@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from vclass.errors import VclassError
+    from vclass.core.errors import VclassError
     from vclass.spectra.fast import spectrum
-    from vclass.workflows.classify import classify
+    from vclass.workflows.models.classify import classify
     from vclass.workflows.project import Project
     from vclass.workflows.reading import read
 
@@ -17,9 +17,9 @@ __version__ = "0.1.0"
 __all__ = ["Project", "VclassError", "classify", "read", "spectrum"]
 _HOMES = {
     "Project": "workflows.project",
-    "VclassError": "errors",
-    "classify": "workflows.classify",
-    "read": "workflows.reading",
+    "VclassError": "core.errors",
+    "classify": "workflows.models.classify",
+    "read": "workflows.reading.read",
     "spectrum": "spectra.fast",
 }
 

@@ -18,12 +18,12 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QPlainTextEdit, QTextBrowser
 
 from vclass import Project
-from vclass.figures.thumbnails import thumbnail
 from vclass.gui.dialogs.export_dialog import EXPORT_FORMATS, ExportDialog
 from vclass.gui.dialogs.import_dialog import ImportDialog
 from vclass.gui.shell.errors import log_path, start_log
 from vclass.gui.widgets.text_table import TextTable
 from vclass.gui.widgets.tiles import SHAPE, tile_image
+from vclass.sciences.thumbnails import thumbnail
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 

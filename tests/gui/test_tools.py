@@ -12,10 +12,10 @@ from vclass.gui.dialogs.card_dialog import CardDialog
 from vclass.gui.dialogs.classes_dialog import ClassesDialog
 from vclass.gui.photometry.injection import InjectDialog, RecoveryDialog
 from vclass.gui.widgets.text_table import TextTable
-from vclass.models.library import bundled_model
-from vclass.models.onnx_model import OnnxModel
-from vclass.training import supervisor
-from vclass.workflows import trust
+from vclass.learning.library import bundled_model
+from vclass.learning.onnx_model import OnnxModel
+from vclass.workflows.labels.audit import audit_result, start_audit
+from vclass.workflows.training import supervisor
 
 
 def click_at(user, plots, plot, x, y, modifier=Qt.KeyboardModifier.NoModifier):
@@ -142,14 +142,14 @@ def test_accepting_in_bulk_then_a_blind_audit(user, tmp_path):
         user.settle()
         user.activate()
         assert user.status.count.text() == "130 of 130 labelled"
-        trust.start_audit(project.store, 3)
+        start_audit(project.store, 3)
         user.menu("Review", "Audit…")
         user.settle()
         assert "predicted" not in user.items.model.names
         assert user.bar.buttons[0].probability is None
         assert user.session.record(0)["label"] is None
         user.press("Return", "0", "0", "0")
-        assert trust.audit_result(project.store).checked == 3
+        assert audit_result(project.store).checked == 3
         user.click(user.items.leave_queue)
         user.settle()
         assert "predicted" in user.items.model.names
@@ -248,7 +248,7 @@ def planned(monkeypatch):
         return OnnxModel(name, bundled_model("resonance").content)
 
     monkeypatch.setattr("vclass.gui.panels.train_panel.can_train", lambda: True)
-    monkeypatch.setattr("vclass.workflows.search.train", train)
+    monkeypatch.setattr("vclass.workflows.training.search.train", train)
     return jobs
 
 

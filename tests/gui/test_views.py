@@ -2,13 +2,10 @@
 
 import pytest
 from making import labels_of
-from PySide6.QtWidgets import QLabel
 
-from vclass import Project
 from vclass.gui.science_views import ThumbnailView
-from vclass.gui.shell.workspace import TABS
 from vclass.gui.views import VIEWS, hidden_fields
-from vclass.tasks import TASKS, own_task
+from vclass.sciences.table import get_task
 
 
 @pytest.fixture
@@ -39,19 +36,6 @@ def test_the_generic_map_starts_on_columns_that_have_values(user, project):
     assert len(user.map.points.rows) > 0
 
 
-def test_every_panel_opens_for_an_unknown_kind_of_item(user, tmp_path):
-    Project(tmp_path / "p.vclass", own_task("toy", ["round", "square"], ("shape",))).close()
-    user.open(tmp_path / "p.vclass")
-    for title in TABS:
-        user.show_tab(title)
-        user.settle()
-    for name in ("Generate", "Train"):
-        user.window.show_dock(name)
-    assert "No generator" in user.generate.findChild(QLabel).text()
-    assert "No network" in user.train.findChild(QLabel).text()
-    assert "&Item" not in [action.text() for action in user.window.menuBar().actions() if action.isVisible()]
-
-
 def test_a_science_hides_the_fields_of_the_others():
-    assert {"angle", "image_size"} <= hidden_fields(TASKS["pulsation"])
-    assert hidden_fields(TASKS["secular"]) == {"value_kind", "join"}
+    assert {"angle", "image_size"} <= hidden_fields(get_task("pulsation"))
+    assert hidden_fields(get_task("secular")) == {"value_kind", "join"}

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from making import curve, sine_ppt
 
-from vclass.photometry import signals
-from vclass.photometry.peaks import search_peaks
-from vclass.photometry.sliding import fold, sliding_ft, spectral_window
-from vclass.photometry.visits import find_visit_starts, time_without_gaps
+from vclass.photometry.analysis.peaks import search_peaks
+from vclass.photometry.analysis.sliding import fold, sliding_ft, spectral_window
+from vclass.photometry.analysis.visits import find_visit_starts, time_without_gaps
+from vclass.photometry.simulation import signals
 
 KEPLER_S = np.arange(15000) * 58.8488
 GALEX_S = np.concatenate([day * 86400 + np.arange(160) * 10.0 for day in (0, 40, 700)])

@@ -3,8 +3,8 @@ import pytest
 from making import DATA, TIME_S, curve, needs_data, sine_ppt
 
 import vclass
-from vclass.photometry.prewhitening import prewhiten, prewhiten_automatically
-from vclass.workflows.frequencies import frequency_table
+from vclass.photometry.analysis.prewhitening import prewhiten, prewhiten_automatically
+from vclass.photometry.frequency_table import frequency_table
 
 
 def test_errors_match_the_scatter_over_200_five_mode_stars():

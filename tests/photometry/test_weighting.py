@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from making import curve, sine_ppt
 
-from vclass.photometry.peaks import search_peaks
-from vclass.photometry.periodogram import periodogram, periodogram_in
-from vclass.photometry.prewhitening import prewhiten
+from vclass.photometry.analysis.peaks import search_peaks
+from vclass.photometry.analysis.periodogram import periodogram, periodogram_in
+from vclass.photometry.analysis.prewhitening import prewhiten
 
 TIME_S = np.arange(4000) * 120.0
 SIGMA_PPT = np.where(TIME_S % 160_000 < 100_000, 4.0, 10.0)
@@ -15,9 +15,12 @@ def uneven(seed, amplitude=0.0):
     return curve(TIME_S, noise + sine_ppt(TIME_S, amplitude, noise=0))
 
 
-def test_noisy_stretches_count_less_and_amplitudes_stay_true():
+def test_noisy_stretches_count_less_and_amplitudes_stay_true(monkeypatch):
     stars = [uneven(seed, 1.5) for seed in range(40)]
-    weighted, plain = periodogram(stars[0]), periodogram_in(stars[0], None, weigh_points=False)
+    weighted = periodogram(stars[0])
+    with monkeypatch.context() as patch:
+        patch.setattr("vclass.photometry.analysis.periodogram.point_weights", lambda residual: None)
+        plain = periodogram_in(stars[0], None)
     assert np.median((plain.noise_ppt / weighted.noise_ppt)[plain.in_band]) > 1.2
     assert np.mean([search_peaks(star).peak.amplitude_ppt for star in stars]) == pytest.approx(1.5, abs=0.06)
 

@@ -6,10 +6,10 @@ import pytest
 from making import labels_of, write_columns, write_star
 
 from vclass import Project
-from vclass.errors import ReadError, UsageError
+from vclass.core.errors import ReadError, UsageError
 from vclass.project import schema
 from vclass.project.database import ProjectError
-from vclass.workflows import importing, links
+from vclass.workflows.items import importing, links
 
 
 def sql(path, script):

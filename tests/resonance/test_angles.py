@@ -3,12 +3,12 @@ import pytest
 from matplotlib.figure import Figure
 
 import vclass
-from vclass.errors import UsageError
-from vclass.items import AngleSeries
-from vclass.resonance.argument import parse_argument
-from vclass.resonance.augmentation import augment
-from vclass.resonance.images import angle_image
-from vclass.resonance.libration import angle_periodogram, low_pass, measure_libration
+from vclass.core.errors import UsageError
+from vclass.resonance.analysis.argument import parse_argument
+from vclass.resonance.analysis.images import angle_image
+from vclass.resonance.analysis.libration import angle_periodogram, low_pass, measure_libration
+from vclass.resonance.angles import AngleSeries
+from vclass.resonance.simulation.augmentation import augment
 
 T = np.linspace(0, 1, 2000)
 WAVE = np.sin(2 * np.pi * 12 * T)
@@ -117,7 +117,7 @@ def test_the_angle_range_swaps_aligned_and_antialigned(tmp_path):
 
 def test_safe_augmentation_keeps_the_centre_unless_it_may_move():
     images = np.repeat(angle_image(series(180 + 30 * WAVE))[None, :, :, None], 20, axis=0)
-    kept, moved = (augment(images, "safe", free, np.random.default_rng(0)) for free in (False, True))
+    kept, moved = (augment(images, "safe", task, np.random.default_rng(0)) for task in ("secular", "resonance"))
     assert kept[:, :35].max() == 0 < moved[:, :35].max()
     assert moved.sum() == pytest.approx(images.sum())
 

@@ -8,19 +8,21 @@ from making import foreign_model, labels_of, read_csv, write_star, write_stars
 
 import vclass
 from vclass import Project
-from vclass.errors import UsageError, VclassError
-from vclass.models.card import Card, Seen
-from vclass.models.library import bundled_model, open_model
-from vclass.models.onnx_model import OnnxModel
+from vclass.core.errors import UsageError, VclassError
+from vclass.learning.card import Card, TrainingItems
+from vclass.learning.library import bundled_model, open_model
+from vclass.learning.onnx_model import OnnxModel
+from vclass.learning.recipes import load_recipe
+from vclass.learning.training.examples import ACCEPTED_IN_BULK, HOLD_OUT, TRAIN, UNUSED, VALIDATE, assign_roles
 from vclass.project.events import Event
 from vclass.project.label_log import Author, Change
-from vclass.recipes import load_recipe
-from vclass.training import supervisor
-from vclass.training.examples import ACCEPTED_IN_BULK, HOLD_OUT, TRAIN, UNUSED, VALIDATE, assign_roles
-from vclass.workflows import learning, synth, trust
-from vclass.workflows.evaluate import evaluate_project, score_rows
-from vclass.workflows.inject import injected_set
-from vclass.workflows.predict import give_card, save_model
+from vclass.workflows.labels.audit import agreements, start_audit
+from vclass.workflows.labels.merge import merge_copy
+from vclass.workflows.models import learning
+from vclass.workflows.models.evaluate import evaluate_project, score_rows
+from vclass.workflows.models.model_files import give_card, save_model
+from vclass.workflows.training import supervisor, synth
+from vclass.workflows.training.injection import injected_set
 
 
 @pytest.fixture
@@ -60,8 +62,8 @@ def test_stored_accepts_that_share_an_action_are_bulk(project, other, tmp_path):
     project.store.labels.record([Change(3, "label", "nov")], unmarked, "accept")
     assert bulk_ids(project) == ["star0", "star1"]
     assert project.store.labels.all(with_bulk=False) == [(3, "nov")]
-    assert trust.start_audit(project.store, 10) == 2
-    trust.merge(other.store, project.store)
+    assert start_audit(project.store, 10) == 2
+    merge_copy(other.store, project.store)
     assert bulk_ids(other) == ["star0", "star1"]
 
 
@@ -77,7 +79,7 @@ def test_a_stripped_copy_does_not_make_a_label_independent(project, other, tmp_p
     project.accept([1, 2])
     (tmp_path / "copy.csv").write_text("id,label\nstar0,nov\nstar1,pulsator\n")
     other.import_labels(tmp_path / "copy.csv")
-    trust.merge(project.store, other.store)
+    merge_copy(project.store, other.store)
     assert bulk_ids(project) == ["star0", "star1"]
 
 
@@ -87,7 +89,7 @@ def test_imported_labels_do_not_count_towards_agreement(project, other, tmp_path
     project.import_labels(tmp_path / "bo.csv")
     project.blind = True
     project.label("star0", "nov")
-    assert trust.agreements(project.store) == []
+    assert agreements(project.store) == []
 
 
 def test_a_file_moved_to_another_class_folder_is_a_new_label(project, other, tmp_path):
@@ -124,7 +126,7 @@ def test_other_data_of_a_trained_object_is_left_out_in_another_project(project, 
 def test_generated_items_are_known_after_going_through_files(run, tmp_path):
     recipe = load_recipe("d-I").changed(6, 3)
     base = bundled_model("pulsation")
-    seen = Seen().plus([], [(recipe.sets[0].stream, np.arange(4))])
+    seen = TrainingItems().plus([], [(recipe.sets[0].stream, np.arange(4))])
     model = OnnxModel("m", base.content, replace(base.card, recipes=(recipe.as_table(),), seen=seen))
     run("synth", "d-I", "-n", 6, "--seed", 3, "-o", tmp_path / "set")
     run("import", tmp_path / "p.vclass", "--labels", tmp_path / "set")
@@ -133,10 +135,10 @@ def test_generated_items_are_known_after_going_through_files(run, tmp_path):
 
 
 def test_a_card_without_objects_is_read():
-    stored = json.loads(Card("pulsation", ("nov", "pulsator"), seen=Seen(("k",), objects=("a",))).to_json())
+    stored = json.loads(Card("pulsation", ("nov", "pulsator"), seen=TrainingItems(("k",), objects=("a",))).to_json())
     assert stored["format"] == 1
     del stored["seen"]["objects"]
-    assert Card.from_json(json.dumps(stored)).seen == Seen(("k",))
+    assert Card.from_json(json.dumps(stored)).seen == TrainingItems(("k",))
 
 
 def test_bulk_labels_are_never_validated_or_held_out():
@@ -191,7 +193,7 @@ def test_a_stored_label_without_a_class_is_not_merged(project, other, monkeypatc
         patch.setattr(other.store.labels, "_check", lambda events: None)
         other.store.labels.record([Change(1, "label", "DAV"), Change(2, "label", "1")], Author("bo"), "label")
     with pytest.raises(UsageError, match="star0 has the label 'DAV'"):
-        trust.merge(project.store, other.store)
+        merge_copy(project.store, other.store)
     other.label("star0", "nov")
-    trust.merge(project.store, other.store)
+    merge_copy(project.store, other.store)
     assert labels_of(project) == {"star0": "nov", "star1": "pulsator"}

@@ -9,8 +9,8 @@ from astropy.table import Table
 from making import DATA, labels_of, needs_data, read_csv, write_columns, write_star
 
 from vclass import Project
-from vclass.errors import ReadError
-from vclass.items import Item
+from vclass.core.errors import ReadError
+from vclass.core.items import Item
 from vclass.project.item_table import Entry
 
 
@@ -141,7 +141,7 @@ def test_a_workbook_with_titles_dates_gaps_and_several_sheets(project, tmp_path)
         north=[
             ["Candidates"],
             [],
-            [None, "Name", "Class", "Seen", "G"],
+            [None, "Name", "Class", "TrainingItems", "G"],
             [None, "star0", 0, datetime(2024, 3, 1), 15.25],
             [],
             [None, 123456789012345, "Pulsator", datetime(2024, 3, 2, 20, 30), 16],
@@ -150,7 +150,10 @@ def test_a_workbook_with_titles_dates_gaps_and_several_sheets(project, tmp_path)
     )
     plan = project.import_labels(path)
     assert labels_of(project) == {"star0": "nov", "star1": "pulsator", "123456789012345": "pulsator"}
-    assert plan.catalogue == {1: {"Seen": "2024-03-01", "G": 15.25}, 7: {"Seen": "2024-03-02T20:30:00", "G": 16}}
+    assert plan.catalogue == {
+        1: {"TrainingItems": "2024-03-01", "G": 15.25},
+        7: {"TrainingItems": "2024-03-02T20:30:00", "G": 16},
+    }
     assert "'about'" in plan.report()
 
 

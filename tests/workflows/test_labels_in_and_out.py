@@ -6,10 +6,10 @@ from making import labels_of, read_csv, synthetic_project, write_columns, write_
 
 import vclass
 from vclass import Project
-from vclass.errors import Cancelled, ReadError
-from vclass.progress import Progress
-from vclass.workflows.export import export
-from vclass.workflows.label_import import plan_labels
+from vclass.core.errors import Cancelled, ReadError
+from vclass.core.progress import Progress
+from vclass.workflows.labels.label_import import plan_labels
+from vclass.workflows.output.export import export
 
 ODD_IDS = ["5284240582308398081", "0042", "=1+1", "<b>$x^$", "#7", "étoile, 2", "1e5"]
 WANTED = {"star0": "nov", "star1": "pulsator"}
@@ -93,8 +93,8 @@ NOTES = st.text(st.characters(categories=("L", "N", "P", "S")) | st.sampled_from
 
 @given(notes=st.lists(NOTES, min_size=7, max_size=7))
 def test_any_note_survives_csv_and_none_is_a_formula(odd, tmp_path, notes):
-    from vclass.formats.input_file import InputFile
-    from vclass.formats.label_table import read_label_rows
+    from vclass.tables.input_file import InputFile
+    from vclass.tables.labels.rows import read_label_rows
 
     for name, note in zip(ODD_IDS, notes, strict=True):
         odd[0].note(name, note)
@@ -108,7 +108,7 @@ def test_any_note_survives_csv_and_none_is_a_formula(odd, tmp_path, notes):
 
 
 def test_figures_show_ids_as_typed(odd, run, tmp_path):
-    from vclass.workflows.grid import grid_pages
+    from vclass.workflows.output.grid import grid_pages
 
     (page,) = grid_pages(odd[0].store, odd[0].store.select(), None)
     assert [axes.get_title().replace(r"\$", "$") for axes in page.axes] == ODD_IDS

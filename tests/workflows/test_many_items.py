@@ -5,11 +5,13 @@ import pytest
 from making import write_stars
 
 import vclass
-from vclass.errors import Cancelled
-from vclass.progress import Progress
-from vclass.workflows import parallel, sources
-from vclass.workflows.importing import import_files
-from vclass.workflows.predict import find_model, predict
+from vclass.core import parallel
+from vclass.core.errors import Cancelled
+from vclass.core.progress import Progress
+from vclass.sciences.table import get_task
+from vclass.workflows.items.importing import import_files
+from vclass.workflows.models.predict import find_model, predict
+from vclass.workflows.reading import sources
 
 
 def rows(table):
@@ -48,13 +50,12 @@ def test_worker_processes_give_the_same_table_and_are_gone_after(stars, monkeypa
 
 def test_a_dask_cluster_gives_the_same_table_also_when_a_worker_is_killed(tmp_path, monkeypatch, run):
     distributed = pytest.importorskip("distributed")
-    from vclass.formats.options import ReadOptions
-    from vclass.models.library import load_model
-    from vclass.tasks import TASKS
-    from vclass.workflows.classify import classify_files
+    from vclass.learning.library import load_model
+    from vclass.tables.options import ReadOptions
+    from vclass.workflows.models.classify import classify_files
 
     monkeypatch.setattr(sources, "CHUNK_FILES", 2)
-    folder, task = write_stars(tmp_path / "stars", 60), TASKS["pulsation"]
+    folder, task = write_stars(tmp_path / "stars", 60), get_task("pulsation")
     alone = classify_files(folder, task, load_model(None, task), ReadOptions())
     with distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
@@ -90,6 +91,6 @@ def test_a_worker_that_cannot_start_is_an_error_and_no_hang(stars, monkeypatch):
 def test_a_large_folder_goes_to_the_workers_at_once_and_gives_the_same_table(stars, monkeypatch):
     alone = vclass.classify(stars, "pulsation")
     monkeypatch.setenv("VCLASS_WORKERS", "2")
-    monkeypatch.setattr("vclass.workflows.classify.LONG_ABOVE_BYTES", 0)
-    monkeypatch.setattr("vclass.workflows.classify.judge", None)  # only the workers have it
+    monkeypatch.setattr("vclass.workflows.models.classify.LONG_ABOVE_BYTES", 0)
+    monkeypatch.setattr("vclass.workflows.models.classify.assess", None)  # only the workers have it
     assert list(vclass.classify(stars, "pulsation")["p_nov"]) == list(alone["p_nov"])

@@ -12,14 +12,14 @@ import onnx
 import pytest
 from making import foreign_model, read_csv
 
-from vclass import files
-from vclass.errors import UsageError
-from vclass.items import AngleSeries, Item
-from vclass.models import judgement
-from vclass.models.library import BUNDLED
+from vclass.core import files
+from vclass.core.errors import UsageError
+from vclass.core.items import Item
+from vclass.learning.library import bundled_files
 from vclass.project.database import sqlite_uri
-from vclass.workflows.archives import archive_links
-from vclass.workflows.predict import give_card, save_model
+from vclass.resonance.angles import AngleSeries
+from vclass.resonance.archives import small_body_links
+from vclass.workflows.models.model_files import give_card, save_model
 
 ON_FILES = [("classify", "--task", "pulsation"), ("frequencies",), ("visits",), ("inject", "-n", 3)]
 
@@ -104,7 +104,7 @@ def test_no_output_replaces_a_project_of_any_name(project, run, tmp_path, monkey
 )
 def test_no_output_replaces_a_model_or_recipe_that_is_read(run, stars, tmp_path, monkeypatch, words):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(BUNDLED / "pulsation.onnx", "best.onnx")
+    shutil.copy(bundled_files()["pulsation"], "best.onnx")
     run("synth", "d-I", "-o", "r.toml")
     status, _, said = run(*words.split())
     assert status == 2
@@ -117,7 +117,7 @@ def test_a_failed_analysis_is_reported_and_tried_again(project, run, stars, tmp_
 
     with monkeypatch.context() as patch:
         patch.setenv("VCLASS_WORKERS", "1")
-        patch.setattr(judgement, "measure_evidence", no_memory)
+        patch.setattr("vclass.photometry.measurements.search_peaks", no_memory)
         status, _, said = run("predict", project.store.path)
         assert status == 1
         assert "star3: the analysis failed (out of memory)" in said
@@ -162,7 +162,7 @@ def test_a_project_asks_for_full_syncs(project):
 def test_the_folder_is_synced_after_the_rename(tmp_path, monkeypatch):
     path, synced = tmp_path / "a.txt", []
     monkeypatch.setattr(os, "fsync", lambda file: synced.append((stat.S_ISDIR(os.fstat(file).st_mode), path.exists())))
-    with files.written_whole(path) as draft:
+    with files.atomic_write(path) as draft:
         draft.write_text("a")
     assert synced == [(False, False), (True, True)]
 
@@ -171,7 +171,7 @@ def test_the_folder_is_synced_after_the_rename(tmp_path, monkeypatch):
 def test_a_report_without_room_gives_a_message(project, tmp_path):
     project.label("star0", 0)
     script = (
-        "import resource, sys, vclass.workflows.report; from vclass.cli.main import main;"
+        "import resource, sys, vclass.workflows.output.report; from vclass.cli.main import main;"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000)); sys.exit(main(sys.argv[1:]))"
     )
     words = [sys.executable, "-B", "-c", script, "report", project.store.path, "-o", tmp_path / "r.pdf"]
@@ -197,5 +197,5 @@ def test_a_report_without_room_gives_a_message(project, tmp_path):
     ],
 )
 def test_the_jpl_link_opens_the_body_itself(name, wanted):
-    link = archive_links(Item(name, AngleSeries(np.arange(5.0), np.arange(5.0))))["JPL"]
+    link = small_body_links(Item(name, AngleSeries(np.arange(5.0), np.arange(5.0))))["JPL"]
     assert unquote(link.partition("sstr=")[2]) == wanted

@@ -6,7 +6,7 @@ from making import write_columns, write_star
 
 from vclass import Project
 from vclass.project.label_log import Author, Change
-from vclass.workflows.export import EXPORT_FORMATS
+from vclass.workflows.output.export import EXPORT_FORMATS
 
 NAMES = ["0042", "42", "5284240582308398081", "=1+1", "#7", "étoile, 2", "1e5", "2004 MN4", "nov", 'a"b', "id", "x;y"]
 EXTRA_CLASSES = ["unsure", "none", "label", "rule"]

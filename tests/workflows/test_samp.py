@@ -5,9 +5,11 @@ from astropy.table import Table
 from pyvo import samp
 
 from vclass import VclassError
-from vclass.items import AngleSeries, Item
-from vclass.workflows.archives import archive_links
-from vclass.workflows.samp import SampLink
+from vclass.core.items import Item
+from vclass.photometry.archives import star_links
+from vclass.resonance.angles import AngleSeries
+from vclass.resonance.archives import small_body_links
+from vclass.workflows.output.samp import SampLink
 
 
 @pytest.fixture
@@ -54,9 +56,9 @@ def test_without_a_hub_the_message_says_what_to_do(lockfile):
 
 def test_links_to_archives(project):
     star = project.item("star0").data
-    assert archive_links(Item("EPIC201107802_k2", star))["SIMBAD"].endswith("Ident=EPIC%20201107802")
-    assert archive_links(Item("x", star, catalogue={"ra_deg": 10.5, "dec_deg": 3.0}))["MAST"].endswith(
+    assert star_links(Item("EPIC201107802_k2", star))["SIMBAD"].endswith("Ident=EPIC%20201107802")
+    assert star_links(Item("x", star, catalogue={"ra_deg": 10.5, "dec_deg": 3.0}))["MAST"].endswith(
         "10.500000%20%2B3.000000"
     )
     for name, body in (("1988-clone398", "1988"), ("2004 MN4", "2004%20MN4")):
-        assert archive_links(Item(name, AngleSeries(star.time_s, star.flux_ppt)))["JPL"].endswith(f"sstr={body}")
+        assert small_body_links(Item(name, AngleSeries(star.time_s, star.flux_ppt)))["JPL"].endswith(f"sstr={body}")

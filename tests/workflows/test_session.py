@@ -8,12 +8,12 @@ import pytest
 from making import labels_of, synthetic_project, write_columns, write_star
 
 from vclass import Project
-from vclass.errors import UsageError
-from vclass.formats.options import ReadOptions
-from vclass.models.library import bundled_model
-from vclass.models.onnx_model import OnnxModel
-from vclass.recipes import load_recipe
-from vclass.workflows import trust
+from vclass.core.errors import UsageError
+from vclass.learning.library import bundled_model
+from vclass.learning.onnx_model import OnnxModel
+from vclass.learning.recipes import load_recipe
+from vclass.tables.options import ReadOptions
+from vclass.workflows.labels.audit import audit_result
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import LatestRequest, Prefetcher
 from vclass.workflows.session.state import Sort
@@ -255,7 +255,7 @@ def test_an_audit_is_blind_until_its_queue_is_left(session, scheduler):
     scheduler.run()
     assert "predicted" not in session.record(0)
     session.labelling.label("nov")
-    assert trust.audit_result(session.store).checked == 1
+    assert audit_result(session.store).checked == 1
     assert session.review.has_unfinished_audit
     session.filter_and_sort("", Sort())
     scheduler.run()

@@ -9,7 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from vclass.progress import Progress
+from vclass.core.progress import Progress
 
 
 def say(message: object) -> None:

@@ -4,16 +4,16 @@ import json
 from argparse import Namespace
 
 from vclass.cli.console import say, status_after
-from vclass.cli.values import read_options
-from vclass.models.library import load_model
-from vclass.progress import Progress
-from vclass.tasks import get_task
-from vclass.workflows import reading
-from vclass.workflows.classify import classify_to_table
+from vclass.cli.values import options_in
+from vclass.core.progress import Progress
+from vclass.learning.library import load_model
+from vclass.sciences.table import get_task
+from vclass.workflows.models.classify import classify_to_table
+from vclass.workflows.reading import read as reading
 
 
 def classify(args: Namespace, progress: Progress) -> int:
-    task, options = get_task(args.task), read_options(args)
+    task, options = get_task(args.task), options_in(args)
     model = load_model(args.model, task)
     result = classify_to_table(args.paths, task, model, options, args.output, args.format, progress, args.scheduler)
     for line in result.assumptions:
@@ -24,7 +24,7 @@ def classify(args: Namespace, progress: Progress) -> int:
 
 
 def inspect(args: Namespace, progress: Progress) -> int:
-    found = reading.inspect(args.paths, get_task(args.task) if args.task else None, read_options(args))
+    found = reading.inspect(args.paths, get_task(args.task) if args.task else None, options_in(args))
     if args.json:
         print(json.dumps(found.as_dict(), indent=1))
     else:

@@ -7,8 +7,10 @@ from importlib import import_module
 from pathlib import Path
 
 from vclass.cli.arguments import build_parser
+from vclass.cli.common_arguments import option_flag
 from vclass.cli.console import progress_bars, say
-from vclass.errors import Cancelled, UsageError, VclassError
+from vclass.core.errors import Cancelled, UsageError, VclassError
+from vclass.sciences.options import read_options
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -39,8 +41,9 @@ def _run(arguments: list[str]) -> int:
 
         return open_window([Path(word) for word in arguments])
     # argparse would take a value such as -180..180 for an option.
+    with_value = [option_flag(name) for name, spec in read_options().specs().items() if isinstance(spec.default, str)]
     for n in reversed(range(len(arguments) - 1)):
-        if arguments[n] in ("--angle-range", "--angle"):
+        if arguments[n] in with_value and not arguments[n + 1].startswith("--"):
             arguments[n : n + 2] = [f"{arguments[n]}={arguments[n + 1]}"]
     args, extra = parser.parse_known_args(arguments)
     if extra and (not hasattr(args, "paths") or any(word.startswith("-") for word in extra)):

@@ -8,22 +8,23 @@ from typing import Any
 
 from vclass.cli.console import say
 from vclass.cli.values import assignments, is_project, names
-from vclass.columns_of_text import aligned
-from vclass.errors import UsageError
-from vclass.files import StrPath
-from vclass.models.library import load_model, open_model
-from vclass.models.model import Model
-from vclass.progress import Progress
+from vclass.core.errors import UsageError
+from vclass.core.files import StrPath
+from vclass.core.progress import Progress
+from vclass.core.text_tables import aligned
+from vclass.learning.library import load_model, open_model
+from vclass.learning.model import Model
+from vclass.learning.recipes import load_recipe
+from vclass.learning.training.job import Job
 from vclass.project.store import Store
-from vclass.recipes import load_recipe
-from vclass.tasks import get_task
-from vclass.training.job import Job
-from vclass.workflows import evaluate as evaluating
-from vclass.workflows import search as searching
-from vclass.workflows import synth as synthesising
-from vclass.workflows import train as training
-from vclass.workflows.inject import injected_set
-from vclass.workflows.predict import check_model_path, find_model, give_card, save_model
+from vclass.sciences.table import get_task
+from vclass.workflows.models import evaluate as evaluating
+from vclass.workflows.models.model_files import check_model_path, give_card, save_model
+from vclass.workflows.models.predict import find_model
+from vclass.workflows.training import search as searching
+from vclass.workflows.training import synth as synthesising
+from vclass.workflows.training import train as training
+from vclass.workflows.training.injection import injected_set
 
 
 def synth(args: Namespace, progress: Progress) -> None:
@@ -79,14 +80,10 @@ def train(args: Namespace, progress: Progress) -> None:
 
 
 def search(args: Namespace, progress: Progress) -> None:
-    _series(args, searching.grid_variants(args.vary), progress)
+    train_series(args, searching.grid_variants(args.vary), progress)
 
 
-def compare(args: Namespace, progress: Progress) -> None:
-    _series(args, searching.paper_variants(assignments(args.values).get("augmentation", "safe")), progress)
-
-
-def _series(args: Namespace, variants: searching.Variants, progress: Progress) -> None:
+def train_series(args: Namespace, variants: searching.Variants, progress: Progress) -> None:
     jobs = {name: _plan(args, values) for name, values in variants.items()}
     if args.test:
         Store(args.test).close()  # better refused now than after the first run
@@ -99,12 +96,13 @@ def _series(args: Namespace, variants: searching.Variants, progress: Progress) -
 def evaluate(args: Namespace, progress: Progress) -> None:
     if is_project(args.source):
         with Store(Path(args.source)) as store:
-            model = find_model(store, args.model)
+            model, task = find_model(store, args.model), store.task
             inputs: list[StrPath] = list(store.items.files()) if args.figures else []
             evaluation = evaluating.evaluate_project(store, model, args.n, args.seed or 0, progress)
     else:
         recipe = load_recipe(args.source).changed(values=assignments(args.values))
-        model, inputs = load_model(args.model, recipe.sets[0].task), list(recipe.files)
+        task = recipe.sets[0].task
+        model, inputs = load_model(args.model, task), list(recipe.files)
         evaluation = evaluating.evaluate_recipe(recipe, model, args.n, args.seed, progress)
     summary = evaluation.as_dict()
     if args.json:
@@ -123,7 +121,7 @@ def evaluate(args: Namespace, progress: Progress) -> None:
         for reason, count in evaluation.left_out.items():
             print(f"Left out: {count:,} {reason.replace('_', ' ')}")
     if args.figures:
-        evaluating.save_paper_figures(evaluation, args.figures, [*inputs, *model.files])
+        evaluating.save_evaluation_figures(evaluation, task, args.figures, [*inputs, *model.files])
 
 
 def card(args: Namespace, progress: Progress) -> None:

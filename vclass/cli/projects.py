@@ -3,24 +3,26 @@
 from argparse import Namespace
 
 from vclass.cli.console import say, status_after
-from vclass.cli.values import assignments, names, read_options
-from vclass.columns_of_text import aligned
-from vclass.errors import ReadError, UsageError
-from vclass.formats.options import ReadOptions
-from vclass.progress import Progress
+from vclass.cli.values import assignments, names, options_in
+from vclass.core.errors import ReadError, UsageError
+from vclass.core.progress import Progress
+from vclass.core.tasks import Task
+from vclass.core.text_tables import aligned
 from vclass.project.store import Store
-from vclass.tasks import Task, get_task, own_task
-from vclass.workflows import links, reading
-from vclass.workflows.export import export as export_table
-from vclass.workflows.importing import import_files
-from vclass.workflows.label_import import class_folders, plan_labels
-from vclass.workflows.predict import find_model
-from vclass.workflows.predict import predict as run_model
+from vclass.sciences.table import get_task, own_task
+from vclass.tables.options import ReadOptions
+from vclass.workflows.items import links
+from vclass.workflows.items.importing import import_files
+from vclass.workflows.labels.label_import import class_folders, plan_labels
+from vclass.workflows.models.predict import find_model
+from vclass.workflows.models.predict import predict as run_model
+from vclass.workflows.output.export import export as export_table
 from vclass.workflows.project import Project
+from vclass.workflows.reading import read as reading
 
 
 def import_(args: Namespace, progress: Progress) -> int:
-    options = read_options(args)
+    options = options_in(args)
     if args.labels and args.labels.is_dir() and not args.paths:
         args.paths = [args.labels]
     if args.dry_run and not (args.labels and args.project.exists()):
@@ -41,9 +43,8 @@ def import_(args: Namespace, progress: Progress) -> int:
             try:
                 plan = plan_labels(project.store, args.labels, options)
                 say(plan.report(most=1000))
-                failures += [f"{args.labels}: {len(plan.unknown):,} rows name no class of this task"] * bool(
-                    plan.unknown
-                )
+                if plan.unknown:
+                    failures.append(f"{args.labels}: {len(plan.unknown):,} rows name no class of this task")
                 if not args.dry_run:
                     plan.apply(project.store, project.labeller)
             except ReadError as error:
@@ -91,7 +92,7 @@ def export(args: Namespace, progress: Progress) -> None:
 
 
 def grid(args: Namespace, progress: Progress) -> None:
-    from vclass.workflows.grid import save_grid
+    from vclass.workflows.output.grid import save_grid
 
     with Store(args.project) as store:
         say(save_grid(store, args.output, store.select(args.where), args.view, progress))

@@ -3,9 +3,11 @@
 from argparse import Namespace
 
 from vclass.cli.console import say
-from vclass.progress import Progress
+from vclass.core.progress import Progress
 from vclass.project.store import Store
-from vclass.workflows import learning, trust
+from vclass.workflows.labels.audit import confident_rows, describe_audit, start_audit
+from vclass.workflows.labels.merge import merge_copy
+from vclass.workflows.models import learning
 from vclass.workflows.project import Project
 
 
@@ -17,25 +19,25 @@ def learn(args: Namespace, progress: Progress) -> None:
 
 def accept(args: Namespace, progress: Progress) -> None:
     with Project(args.project, labeller=args.labeller) as project:
-        count = project.accept(trust.confident_rows(project.store, args.above, args.where).tolist(), bulk=True)
+        count = project.accept(confident_rows(project.store, args.above, args.where).tolist(), bulk=True)
     say(f"Accepted {count:,} predictions. 'vclass undo' takes them back; 'vclass audit -n 100' starts to check them.")
 
 
 def audit(args: Namespace, progress: Progress) -> None:
     with Store(args.project) as store:
         if args.n is not None:
-            drawn = trust.start_audit(store, args.n, args.seed)
+            drawn = start_audit(store, args.n, args.seed)
             say(f"Drew {drawn:,} items. Label them in the window, under Review > Audit.")
-        print(trust.describe_audit(store))
+        print(describe_audit(store))
 
 
 def merge(args: Namespace, progress: Progress) -> None:
     with Store(args.project) as store, Store(args.other) as other:
-        say(trust.merge(store, other, progress))
+        say(merge_copy(store, other, progress))
 
 
 def report(args: Namespace, progress: Progress) -> None:
-    from vclass.workflows.report import save_report
+    from vclass.workflows.output.report import save_report
 
     with Store(args.project) as store:
         save_report(store, args.output, progress)

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from vclass.cli.console import say
-from vclass.errors import UsageError
-from vclass.formats.options import ReadOptions
+from vclass.core.errors import UsageError
+from vclass.sciences.options import read_options
+from vclass.tables.options import ReadOptions
 
 
-def read_options(args: Namespace) -> ReadOptions:
-    options = ReadOptions(**{name: getattr(args, name) for name in ReadOptions.specs()})
+def options_in(args: Namespace) -> ReadOptions:
+    options = read_options({name: getattr(args, name) for name in read_options().specs()})
     if options.warning:
         say(f"Warning: {options.warning}")
     return options

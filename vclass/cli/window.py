@@ -5,8 +5,8 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from vclass.errors import VclassError
-from vclass.tasks import TASKS, get_task
+from vclass.core.errors import VclassError
+from vclass.sciences.table import all_tasks, get_task
 
 
 def open_window(paths: list[Path], demo: str | None = None) -> int:
@@ -20,4 +20,4 @@ def open_window(paths: list[Path], demo: str | None = None) -> int:
 
 
 def demo(args: Namespace) -> int:
-    return open_window([], get_task(args.task or next(iter(TASKS))).name)
+    return open_window([], get_task(args.task or next(iter(all_tasks()))).name)

@@ -6,17 +6,18 @@ from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from vclass.figures.thumbnails import Thumbnail, checked_view, thumbnail, views_for
+from vclass.core.figures.thumbnails import Thumbnail
+from vclass.core.items import Item
+from vclass.core.progress import Progress
+from vclass.core.tasks import Task
 from vclass.gui.widgets.layouts import column
 from vclass.gui.widgets.thumbnail_plot import LARGE_SHAPE, ThumbnailPlot
-from vclass.items import Item
-from vclass.models.evaluation import Evaluation
-from vclass.progress import Progress
+from vclass.learning.evaluation import Evaluation
+from vclass.learning.recipes import Recipe
 from vclass.project.store import Store
-from vclass.recipes import Recipe
-from vclass.tasks import Task
+from vclass.sciences.thumbnails import checked_view, thumbnail, views_for
 from vclass.workflows.session import Session
-from vclass.workflows.synth import Batches
+from vclass.workflows.training.synth import Batches
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,6 @@ class ScienceViews:
     """What its items are called, in the plural."""
     preview = ""
     """The thumbnail view that Import and Generate show; by default the task's first."""
-    own_fields: tuple[str, ...] = ()
-    """The fields of `ReadOptions` and `TrainSettings` that other sciences hide."""
     map_axes: tuple[MapAxes, ...] = ()
     """The Map starts with the first pair that has values."""
     archives: tuple[str, ...] = ()

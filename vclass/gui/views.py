@@ -1,23 +1,20 @@
 """The table of the sciences' views. The rest of the window reaches a science only through it."""
 
-from vclass.figures.thumbnails import checked_view
+from vclass.core.tasks import Task
 from vclass.gui.photometry.views import PhotometryViews
 from vclass.gui.resonance.views import ResonanceViews
 from vclass.gui.science_views import ScienceViews
-from vclass.tasks import Task
+from vclass.learning.training.settings import IMAGE_SETTINGS, architectures_for
+from vclass.sciences.options import own_options
+from vclass.sciences.table import all_networks, get_kind, science_of, sciences
+from vclass.sciences.thumbnails import checked_view
 
 VIEWS: dict[str, ScienceViews] = {"photometry": PhotometryViews(), "resonance": ResonanceViews()}
 _GENERIC_VIEWS = ScienceViews()
 
 
-def science_name(task: Task) -> str:
-    """A science that is not known here is named after its first kind of item."""
-    names = {"light_curve": "photometry", "angle_series": "resonance", "image": "resonance"}
-    return names.get(task.kinds[0], task.kinds[0])
-
-
 def science_views(task: Task) -> ScienceViews:
-    return VIEWS.get(science_name(task), _GENERIC_VIEWS)
+    return VIEWS.get(science_of(task).name, _GENERIC_VIEWS)
 
 
 def preview_view(task: Task) -> str:
@@ -27,5 +24,10 @@ def preview_view(task: Task) -> str:
 
 def hidden_fields(task: Task) -> set[str]:
     """The fields of forms that only other sciences use."""
-    claimed = {name for views in VIEWS.values() for name in views.own_fields}
-    return claimed - set(science_views(task).own_fields)
+    own = science_of(task)
+    hidden = {name for science in sciences() if science is not own for name in own_options(science)}
+    if not any(get_kind(kind).join for kind in task.kinds):
+        hidden.add("join")
+    if not any(all_networks()[name].augment for name in architectures_for(task)):
+        hidden.update(IMAGE_SETTINGS)
+    return hidden

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from vclass.errors import UsageError
-from vclass.items import Array, Cell
-from vclass.models.evidence import evidence_columns
-from vclass.models.judgement import RULE_DIFFERS
-from vclass.names import folded
+from vclass.core.errors import UsageError
+from vclass.core.items import Array, Cell
+from vclass.core.names import folded
+from vclass.core.tasks import Task
+from vclass.learning.assessment import RULE_DIFFERS
 from vclass.project.database import AMONG, Database, listed
 from vclass.project.label_log import LABEL_IS_BULK, LABEL_MODEL
 from vclass.project.model_table import StoredModel
-from vclass.tasks import Task
+from vclass.sciences.table import measured_columns
 
 WINDOW_ONLY = ("probability",)
 """Columns to sort and filter by that exports leave out."""
@@ -50,7 +50,7 @@ class Columns:
         columns = [Column(name, str, "items", name) for name in ("id", "object", "part", "source")]
         if blind_for is None:
             columns += _prediction_columns(task, model.number if model else 0)
-        columns += [Column(name, float, "evidence", name) for name in evidence_columns(task.kinds)]
+        columns += [Column(name, type, "evidence", name) for name, type in measured_columns(task).items()]
         assumed = Column("assumed", str, "item_data", "assumptions(reading)")
         if blind_for is None:
             columns += [Column("rule", str, "evidence", "rule"), assumed, *_label_columns()]

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from vclass.errors import VclassError
-from vclass.files import written_whole
-from vclass.items import Array, assumptions_in
-from vclass.names import composed, folded
+from vclass.core.errors import VclassError
+from vclass.core.files import atomic_write
+from vclass.core.items import Array, assumptions_in
+from vclass.core.names import composed, folded
 from vclass.project import schema
 
 WAIT_S = 20
@@ -70,7 +70,7 @@ class Database:
         """The file appears only when it is complete."""
         if path.exists():
             raise ProjectError(f"{path} already exists.")
-        with _explained(f"Cannot create {path}"), written_whole(path) as draft, closing(sqlite3.connect(draft)) as new:
+        with _explained(f"Cannot create {path}"), atomic_write(path) as draft, closing(sqlite3.connect(draft)) as new:
             new.executescript(
                 f"PRAGMA page_size = 8192; BEGIN; {schema.SCHEMA} PRAGMA application_id = {schema.APPLICATION_ID};"
                 f"PRAGMA user_version = {schema.FORMAT_VERSION};"
@@ -97,7 +97,7 @@ class Database:
             while backup.exists():
                 copy += 1
                 backup = self.path.with_name(f"{self.path.name}.format{version}-{copy}.bak")
-            with written_whole(backup) as draft:
+            with atomic_write(backup) as draft:
                 shutil.copyfile(self.path, draft)
             for step in range(version, schema.FORMAT_VERSION):
                 for statement in schema.MIGRATIONS[step].split(";\n"):

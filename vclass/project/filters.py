@@ -4,15 +4,15 @@ import re
 
 import numpy as np
 
-from vclass.errors import UsageError
-from vclass.items import Array
-from vclass.names import composed, folded
+from vclass.core.errors import UsageError
+from vclass.core.items import Array
+from vclass.core.names import composed, folded
 from vclass.project.columns import Columns
 
 _TOKEN = re.compile(r""""[^"]*"|'[^']*'|<=|>=|!=|==|[()<>=~]|[^\s()<>=!~]+|\S""")
 _COMPARISONS = {"=": "=", "==": "=", "!=": "=", "<": "<", "<=": "<=", ">": ">", ">=": ">=", "~": "~"}
 _CLASS_COLUMNS = ("label", "predicted", "rule")
-MOST_TOKENS = 300
+MAX_TOKENS = 300
 
 
 def matching(columns: Columns, text: str) -> Array:
@@ -20,7 +20,7 @@ def matching(columns: Columns, text: str) -> Array:
     mask = np.ones(columns.count + 1, bool)
     if text.strip():
         parser = _Parser(columns, _TOKEN.findall(text)[::-1])
-        if len(parser.tokens) > MOST_TOKENS:
+        if len(parser.tokens) > MAX_TOKENS:
             raise UsageError("The filter is too long.")
         mask = parser.any_of()
         if parser.tokens:

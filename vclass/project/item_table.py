@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
-from vclass.errors import UsageError
-from vclass.items import Array, Cell, Item, name_items, natural_order
-from vclass.names import spellings
+from vclass.core.errors import UsageError
+from vclass.core.items import Array, Cell, Item
+from vclass.core.names import name_items, natural_order, spellings
 from vclass.project.database import AMONG, Database, listed
 from vclass.project.payload import Link, Payload, pack
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from vclass.errors import UsageError
+from vclass.core.errors import UsageError
 from vclass.project.database import AMONG, Database, listed
 from vclass.project.events import IMPORT_ACTION, Event, State, opinions_of, standing, state_of
 

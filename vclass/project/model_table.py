@@ -5,15 +5,31 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vclass.items import Array
-from vclass.models.card import Card
-from vclass.models.evidence import ANGLE_COLUMNS, CURVE_COLUMNS, EVIDENCE_VERSION
-from vclass.models.judgement import FAILURE_FLAGS, Judgement
-from vclass.models.library import built_in_names
-from vclass.models.model import Model, Verdict
+from vclass.core.items import Array
+from vclass.core.prediction import Prediction
+from vclass.learning.assessment import FAILURE_FLAGS, Assessment
+from vclass.learning.card import Card
+from vclass.learning.library import bundled_model, bundled_names
+from vclass.learning.model import Model
 from vclass.project.database import AMONG, Database, listed
 
-_EVIDENCE = (*CURVE_COLUMNS, *ANGLE_COLUMNS)
+_EVIDENCE = [
+    "peak_uhz",
+    "peak_ppt",
+    "snr",
+    "fap",
+    "slow_peak_uhz",
+    "slow_snr",
+    "centre_deg",
+    "amplitude_deg",
+    "period_yr",
+    "librating_fraction",
+]
+EVIDENCE_VERSION = 2
+
+
+def built_in_names() -> dict[str, str]:
+    return {bundled_model(name).key: name for name in bundled_names()} | {"rule-2": "rule"}
 
 
 @dataclass(frozen=True)
@@ -88,29 +104,29 @@ class ModelTable:
         sql = "SELECT item FROM predictions WHERE model = ? AND predicted IS NULL AND instr(flags, ?)"
         return np.concatenate([self._db.integers(sql, [model.number, flag]) for flag in FAILURE_FLAGS])
 
-    def save(self, model: StoredModel, judgements: Mapping[int, Judgement]) -> None:
+    def save(self, model: StoredModel, assessments: Mapping[int, Assessment]) -> None:
         with self._db.writing() as connection:
-            self.save_verdicts(model, {row: (entry.verdict, entry.flags) for row, entry in judgements.items()})
+            self.save_predictions(model, {row: (entry.prediction, entry.flags) for row, entry in assessments.items()})
             connection.executemany(
                 f"INSERT OR REPLACE INTO evidence (item, version, rule, {', '.join(_EVIDENCE)}) "
                 f"VALUES (?, ?, ?{', ?' * len(_EVIDENCE)})",
                 [
-                    (row, EVIDENCE_VERSION, entry.rule, *map(entry.evidence.values.get, _EVIDENCE))
-                    for row, entry in judgements.items()
-                    if entry.evidence.values
+                    (row, EVIDENCE_VERSION, entry.rule, *map(entry.measurements.values.get, _EVIDENCE))
+                    for row, entry in assessments.items()
+                    if entry.measurements.values
                 ],
             )
             connection.executemany(
                 "INSERT OR REPLACE INTO caches VALUES (?, ?, ?)",
                 [
-                    (_embedding_name(model), row, entry.verdict.embedding.astype("<f2").tobytes())
-                    for row, entry in judgements.items()
-                    if entry.verdict.embedding is not None
+                    (_embedding_name(model), row, entry.prediction.embedding.astype("<f2").tobytes())
+                    for row, entry in assessments.items()
+                    if entry.prediction.embedding is not None
                 ],
             )
 
-    def save_verdicts(self, model: StoredModel, verdicts: Mapping[int, tuple[Verdict, str]]) -> None:
-        """Each verdict comes with its flags."""
+    def save_predictions(self, model: StoredModel, predictions: Mapping[int, tuple[Prediction, str]]) -> None:
+        """Each prediction comes with its flags."""
         with self._db.writing() as connection:
             connection.executemany(
                 "INSERT OR REPLACE INTO predictions VALUES (?, ?, ?, ?, ?)",
@@ -118,19 +134,19 @@ class ModelTable:
                     (
                         model.number,
                         row,
-                        verdict.predicted,
-                        max(verdict.probabilities.values(), default=None),
+                        prediction.predicted,
+                        max(prediction.probabilities.values(), default=None),
                         flags or None,
                     )
-                    for row, (verdict, flags) in verdicts.items()
+                    for row, (prediction, flags) in predictions.items()
                 ],
             )
             connection.executemany(
                 "INSERT OR REPLACE INTO probabilities VALUES (?, ?, ?, ?)",
                 [
                     (model.number, name, row, value)
-                    for row, (verdict, _) in verdicts.items()
-                    for name, value in verdict.probabilities.items()
+                    for row, (prediction, _) in predictions.items()
+                    for name, value in prediction.probabilities.items()
                 ],
             )
 

@@ -11,10 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from vclass.errors import ReadError
-from vclass.formats.options import ReadOptions
-from vclass.formats.registry import read_file
-from vclass.items import KINDS, AngleImage, Data
+from vclass.core.errors import ReadError
+from vclass.core.items import Data
+from vclass.sciences.options import read_options
+from vclass.sciences.reading import read_file
+from vclass.sciences.table import get_kind
+from vclass.tables.options import ReadOptions
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,7 @@ class Link:
 
     @classmethod
     def to(cls, path: Path, folder: Path, options: ReadOptions) -> "Link":
-        answers = {name: value for name, value in vars(options).items() if value}
-        return cls(**cls.places(path, folder), sha256=file_hash(path), options=answers)
+        return cls(**cls.places(path, folder), sha256=file_hash(path), options=options.answers)
 
     @staticmethod
     def places(path: Path, folder: Path) -> dict[str, Any]:
@@ -83,7 +84,7 @@ def file_hash(path: Path) -> str:
 def pack(data: Data) -> bytes:
     values = {entry.name: value for entry in fields(data) if (value := getattr(data, entry.name)) is not None}
     buffer = io.BytesIO()
-    (np.savez_compressed if isinstance(data, AngleImage) else np.savez)(buffer, **values)
+    (np.savez_compressed if get_kind(data.kind).compressed else np.savez)(buffer, **values)
     return buffer.getvalue()
 
 
@@ -91,7 +92,7 @@ def _unpack(kind: str, content: bytes) -> Data:
     try:
         with np.load(io.BytesIO(content), allow_pickle=False) as stored:
             arrays = dict(stored)
-        return KINDS[kind](**{name: array if array.ndim else array.item() for name, array in arrays.items()})
+        return get_kind(kind).data(**{name: array if array.ndim else array.item() for name, array in arrays.items()})
     except MemoryError:
         raise
     except Exception as error:  # zipfile, zlib and numpy each have their own
@@ -106,4 +107,4 @@ def _linked_data(path: Path, stamp: tuple[int, int], options: str, kind: str) ->
 
 @lru_cache
 def _options(stored: str) -> ReadOptions:
-    return ReadOptions(**json.loads(stored))
+    return read_options(json.loads(stored))

@@ -1,6 +1,6 @@
 """The layout of a project file, and the steps from each earlier format to the next."""
 
-from vclass.files import PROJECT_SIGNATURE
+from vclass.core.files import PROJECT_SIGNATURE
 
 APPLICATION_ID = int.from_bytes(PROJECT_SIGNATURE)
 FORMAT_VERSION = 1

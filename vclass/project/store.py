@@ -5,15 +5,15 @@ import sqlite3
 from pathlib import Path
 from typing import Self
 
-from vclass.errors import UsageError
-from vclass.items import Array
+from vclass.core.errors import UsageError
+from vclass.core.items import Array
+from vclass.core.tasks import Task, TaskClass, check_class_name
 from vclass.project.columns import Columns
 from vclass.project.database import Database
 from vclass.project.filters import matching
 from vclass.project.item_table import ItemTable
 from vclass.project.label_log import LabelLog
 from vclass.project.model_table import ModelTable
-from vclass.tasks import Task, TaskClass, check_class_name
 
 
 class Store:

@@ -7,14 +7,14 @@ import finufft
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vclass.items import Array
+from vclass.core.items import Array
 
 # Below this many points × frequencies, a row of the matrix product costs less than a transform.
 _MATRIX_CELLS = 2_000_000
 # Building the matrix costs about as much as this many transforms.
 _MATRIX_ROWS = 32
 # Plans for more frequencies are not kept, to spare memory.
-_MOST_PLANNED = 300_000
+_MAX_PLANNED = 300_000
 
 
 def spectrum(time_s: ArrayLike, flux_ppt: ArrayLike, frequency_uhz: ArrayLike) -> Array:
@@ -47,7 +47,7 @@ def _by_nufft(time_s: Array, flux: Array, first_hz: float, step_hz: float, count
     # finufft returns modes −size/2…size/2, so the middle of the grid is first shifted to zero.
     shift = _radians((first_hz + step_hz * (size // 2)) * time_s).astype(np.float32)
     strengths = np.ascontiguousarray(flux * (np.cos(shift) - 1j * np.sin(shift)), complex)
-    planner = _plan if size <= _MOST_PLANNED else _plan.__wrapped__
+    planner = _plan if size <= _MAX_PLANNED else _plan.__wrapped__
     plan = planner(size, flux.size // len(time_s), threading.get_ident())
     plan.setpts(_radians(step_hz * time_s))
     amplitudes: Array = np.abs(plan.execute(strengths)[..., :count]) * (2 / len(time_s))

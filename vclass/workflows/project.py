@@ -6,19 +6,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from vclass.errors import UsageError
-from vclass.files import StrPath
-from vclass.formats.options import ReadOptions
-from vclass.formats.writers import to_astropy
-from vclass.items import Item
+from vclass.core.errors import UsageError
+from vclass.core.files import StrPath
+from vclass.core.items import Item
+from vclass.core.tasks import Task
 from vclass.project.label_log import Author, Change, Step
 from vclass.project.store import Store
-from vclass.tasks import Task, get_task
-from vclass.workflows import export
-from vclass.workflows.importing import ImportReport, import_files
-from vclass.workflows.label_import import LabelPlan, plan_labels
-from vclass.workflows.predict import PredictReport, find_model, predict
-from vclass.workflows.sources import Inputs
+from vclass.sciences.options import read_options
+from vclass.sciences.table import get_task
+from vclass.tables.writers import to_astropy
+from vclass.workflows.items.importing import ImportReport, import_files
+from vclass.workflows.labels.label_import import LabelPlan, plan_labels
+from vclass.workflows.models.predict import PredictReport, find_model, predict
+from vclass.workflows.output import export
+from vclass.workflows.reading.sources import Inputs
 
 if TYPE_CHECKING:
     from astropy.table import Table
@@ -68,7 +69,7 @@ class Project:
 
     def add(self, paths: Inputs, **options: Any) -> ImportReport:
         """Import files and folders. Those that cannot be read are in the report's `failures`."""
-        return import_files(self.store, paths, ReadOptions().changed(options))
+        return import_files(self.store, paths, read_options(options))
 
     def import_labels(self, path: StrPath) -> LabelPlan:
         """From a table, or from a folder with one folder per class."""

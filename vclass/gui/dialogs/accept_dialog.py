@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
+from vclass.core.items import Array
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.layouts import row
 from vclass.gui.widgets.text import text_label
-from vclass.items import Array
+from vclass.workflows.labels.audit import confident_rows
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import LatestRequest
-from vclass.workflows.trust import confident_rows
 
 
 class AcceptDialog(Dialog):

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from vclass.errors import VclassError
+from vclass.core.errors import VclassError
+from vclass.core.tasks import Task
 from vclass.gui.widgets.controls import combo_box
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.text import ErrorLabel, text_label
-from vclass.models.encoders import ENCODERS
-from vclass.models.model import Model
-from vclass.tasks import Task
-from vclass.workflows.predict import give_card
+from vclass.learning.model import Model
+from vclass.sciences.table import all_encoders
+from vclass.workflows.models.model_files import give_card
 
 
 class CardDialog(Dialog):
@@ -22,7 +22,7 @@ class CardDialog(Dialog):
         self._task = task
         self._on_model = on_model
         self.problem = ErrorLabel()
-        self._encoders = [encoder for encoder in ENCODERS.values() if encoder.kinds == task.kinds]
+        self._encoders = [encoder for encoder in all_encoders().values() if set(task.kinds) <= set(encoder.kinds)]
         self.encoder = combo_box([f"{e.name} {e.shape}: {e.title}" for e in self._encoders], self.problem.show_message)
         self.classes = QLineEdit(", ".join(task.class_names))
         form = QFormLayout()

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from vclass.errors import VclassError
+from vclass.core.errors import VclassError
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.text import ErrorLabel, text_label
 from vclass.workflows.session import Session

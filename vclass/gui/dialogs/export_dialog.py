@@ -5,16 +5,16 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from vclass.errors import UsageError
-from vclass.files import check_target
+from vclass.core.errors import UsageError
+from vclass.core.files import check_target
+from vclass.core.progress import Progress
 from vclass.gui.widgets.controls import button, combo_box, configured
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.file_dialogs import ask_to_save
 from vclass.gui.widgets.layouts import row
 from vclass.gui.widgets.message_boxes import confirmed
 from vclass.gui.widgets.text import ErrorLabel
-from vclass.progress import Progress
-from vclass.workflows.export import export
+from vclass.workflows.output.export import export
 from vclass.workflows.session import Session
 
 # By title: the format, and the suffix of the file's name.
@@ -77,11 +77,11 @@ class ExportDialog(Dialog):
 
         def work(progress: Progress) -> str:
             if format == "grid":
-                from vclass.workflows.grid import save_grid
+                from vclass.workflows.output.grid import save_grid
 
                 return save_grid(store, path, rows, view, progress)
             if format == "report":
-                from vclass.workflows.report import save_report
+                from vclass.workflows.output.report import save_report
 
                 save_report(store, path, progress)
                 return f"Wrote {path}."

@@ -7,10 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from vclass.errors import VclassError
-from vclass.figures.thumbnails import Thumbnail, thumbnail, views_for
-from vclass.formats.options import ReadOptions
-from vclass.gui.views import hidden_fields, preview_view, science_name, science_views
+from vclass.core.errors import VclassError
+from vclass.core.figures.thumbnails import Thumbnail
+from vclass.core.items import Item
+from vclass.core.tasks import Task
+from vclass.gui.views import hidden_fields, preview_view, science_views
 from vclass.gui.widgets.controls import button, combo_box
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.file_dialogs import PROJECTS, ask_to_open, ask_to_save
@@ -18,11 +19,13 @@ from vclass.gui.widgets.form import Form
 from vclass.gui.widgets.layouts import column, row
 from vclass.gui.widgets.text import ErrorLabel, text_label
 from vclass.gui.widgets.thumbnail_plot import LARGE_SHAPE, ThumbnailPlot
-from vclass.items import Item
-from vclass.tasks import TASKS, Task, own_task
-from vclass.workflows import reading
-from vclass.workflows.label_import import class_folders
+from vclass.sciences.options import read_options
+from vclass.sciences.table import all_tasks, own_task, science_of
+from vclass.sciences.thumbnails import thumbnail, views_for
+from vclass.tables.options import ReadOptions
+from vclass.workflows.labels.label_import import class_folders
 from vclass.workflows.project import Project
+from vclass.workflows.reading import read as reading
 from vclass.workflows.session.jobs import Jobs
 from vclass.workflows.session.requests import LatestRequest
 
@@ -56,8 +59,8 @@ def suggested_project(paths: list[Path]) -> Path:
 
 def _first_task_by_science() -> dict[str, Task]:
     firsts: dict[str, Task] = {}
-    for task in TASKS.values():
-        firsts.setdefault(science_name(task), task)
+    for task in all_tasks().values():
+        firsts.setdefault(science_of(task).name, task)
     return firsts
 
 
@@ -78,10 +81,10 @@ class ImportDialog(Dialog):
         self._reading = LatestRequest(jobs, self.problem.show_message)
         self.plot = ThumbnailPlot()
         self.plot.setMinimumSize(460, 230)
-        self.options = Form(ReadOptions())
+        self.options = Form(read_options())
         self.options.edited.connect(self._read)
         self.task = combo_box(
-            [*(f"{t.name}: {', '.join(t.class_names)}" for t in TASKS.values()), OWN_CLASSES], self._task_chosen
+            [*(f"{t.name}: {', '.join(t.class_names)}" for t in all_tasks().values()), OWN_CLASSES], self._task_chosen
         )
         self.classes = QLineEdit(placeholderText="names, separated by commas")
         self._sciences = _first_task_by_science()
@@ -118,7 +121,7 @@ class ImportDialog(Dialog):
             return self._fixed_task
         if self.task.currentText() == OWN_CLASSES:
             return list(self._sciences.values())[self.science.currentIndex()]
-        return list(TASKS.values())[self.task.currentIndex()]
+        return list(all_tasks().values())[self.task.currentIndex()]
 
     def _task_chosen(self) -> None:
         self._task_settled = True
@@ -150,8 +153,8 @@ class ImportDialog(Dialog):
 
     def _show(self, preview: Preview) -> None:
         if not self._task_settled and (likely := reading.likely_task(preview.inspection)):
-            self.task.setCurrentIndex(list(TASKS).index(likely.name))
-            self.science.setCurrentIndex(list(self._sciences).index(science_name(likely)))
+            self.task.setCurrentIndex(list(all_tasks()).index(likely.name))
+            self.science.setCurrentIndex(list(self._sciences).index(science_of(likely).name))
         task = self._task
         if self.preview is None:
             self._suggest_labels(task)
@@ -199,12 +202,12 @@ class ImportDialog(Dialog):
                 return
         labels = Path(self.labels.text().strip()).expanduser() if self.labels.text().strip() else None
         super().accept()
-        self.requested.emit(ImportRequest(self._paths, self.options.value or ReadOptions(), labels, project))
+        self.requested.emit(ImportRequest(self._paths, self.options.value or read_options(), labels, project))
 
 
 def _with_field_titles(cause: str) -> str:
     """Replace the names of command-line options by the titles of their fields."""
-    for name, spec in ReadOptions.specs().items():
+    for name, spec in read_options().specs().items():
         cause = cause.replace(f"--{name.replace('_', '-')}", f"“{spec.title}”")
     return cause[0].upper() + cause[1:]
 

@@ -9,8 +9,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from vclass.errors import UsageError, VclassError
-from vclass.figures.thumbnails import thumbnail, views_for
+from vclass.core.errors import UsageError, VclassError
+from vclass.core.parameters import Parameters, parameter
+from vclass.core.progress import Progress
 from vclass.gui.views import preview_view, science_views
 from vclass.gui.widgets.controls import button, combo_box
 from vclass.gui.widgets.file_dialogs import PROJECTS, ask_to_open, ask_to_save
@@ -19,12 +20,11 @@ from vclass.gui.widgets.layouts import column, row, scroll_area
 from vclass.gui.widgets.message_boxes import confirmed
 from vclass.gui.widgets.text import ElidedLabel, ErrorLabel, text_label
 from vclass.gui.widgets.tiles import SHAPE, Tile, tile_image
-from vclass.parameters import Parameters, parameter
-from vclass.progress import Progress
-from vclass.recipes import COUNT, SEED, Recipe, load_recipe
-from vclass.workflows import synth
+from vclass.learning.recipes import COUNT, SEED, Recipe, load_recipe
+from vclass.sciences.thumbnails import thumbnail, views_for
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import LatestRequest
+from vclass.workflows.training import synth
 
 THIS_PROJECT = "into this project"
 NEW_PROJECT = "into a new project…"
@@ -154,7 +154,7 @@ class GeneratePanel(QWidget):
             path := ask_to_save(self, "Save the recipe", self._session.store.path.with_name("recipe.toml"), RECIPES)
         ):
             try:
-                recipe.save(path)
+                synth.save_recipe(recipe, path)
             except VclassError as error:
                 self._session.jobs.failed.emit(error)
 
@@ -180,7 +180,9 @@ class GeneratePanel(QWidget):
         def work(progress: Progress) -> int:
             synth.check_room(recipe, target)
             batches = option.generate(recipe, session.store, progress) if option else synth.generate(recipe, progress)
-            return synth.synthesise(target, recipe.sets[0].task, batches)
+            return synth.synthesise(
+                target, recipe.sets[0].task, batches, [*recipe.files, *self._session.store.items.files()]
+            )
 
         def done(count: int) -> None:
             session.jobs.message.emit(f"Generated {count:,} new items in {target}.")

@@ -7,12 +7,13 @@ from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
-from vclass.figures.colours import class_colour
-from vclass.figures.thumbnails import caption, thumbnail, views_for
+from vclass.core.figures.colours import class_colour
+from vclass.core.figures.thumbnails import caption
 from vclass.gui.widgets.controls import combo_box
 from vclass.gui.widgets.layouts import column, row
 from vclass.gui.widgets.text import ElidedLabel
 from vclass.gui.widgets.tiles import SHAPE, paint_tile, tile_image
+from vclass.sciences.thumbnails import thumbnail, views_for
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import Prefetcher
 

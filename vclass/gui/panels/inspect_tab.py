@@ -6,11 +6,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from vclass.figures.colours import GREY
+from vclass.core.figures.colours import GREY
+from vclass.core.items import Item
 from vclass.gui.views import science_views
 from vclass.gui.widgets.layouts import column, row
 from vclass.gui.widgets.text import ElidedLabel, ErrorLabel
-from vclass.items import Item
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import Prefetcher
 

@@ -14,8 +14,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
-from vclass.columns_of_text import cell_text
-from vclass.figures.colours import class_colour
+from vclass.core.figures.colours import class_colour
+from vclass.core.text_tables import cell_text
 from vclass.gui.widgets.controls import button, configured
 from vclass.gui.widgets.layouts import column, container, row
 from vclass.gui.widgets.text import ElidedLabel, ErrorLabel, tooltip
@@ -24,7 +24,7 @@ from vclass.workflows.session.state import Sort
 
 Index = QModelIndex | QPersistentModelIndex
 FIRST_COLUMNS = ("id", "label", "predicted", "probability")
-HIDDEN_COLUMNS = ("object", "part", "source", "model", "label_code", "unsure", "conflict", "bulk")
+HIDDEN_COLUMNS = ("object", "part", "source", "model", "label_code", "unsure", "conflict", "bulk", "label_model")
 MAX_RANGES = 500
 SWATCH_WIDTH = 24
 FILTER_HELP = (

@@ -4,12 +4,12 @@ from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
-from vclass.figures.colours import class_colour
+from vclass.core.figures.colours import class_colour
+from vclass.core.items import Cell
+from vclass.core.tasks import TaskClass
 from vclass.gui.widgets.controls import button, configured
 from vclass.gui.widgets.layouts import column, row
 from vclass.gui.widgets.text import ElidedLabel, tooltip
-from vclass.items import Cell
-from vclass.tasks import TaskClass
 from vclass.workflows.session import Session
 
 PER_LINE = 7

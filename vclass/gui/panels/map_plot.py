@@ -8,11 +8,11 @@ from PIL import Image, ImageDraw
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 
-from vclass.figures.colours import VERMILION, class_colour
+from vclass.core.figures.colours import VERMILION, class_colour
+from vclass.core.items import Array
+from vclass.core.parameters import Range
 from vclass.gui.widgets.images import argb_image, ink_colour
 from vclass.gui.widgets.marks import MAX_ROUND_DOTS, Marks, draw_round_dots, to_pixels
-from vclass.items import Array
-from vclass.parameters import Range
 
 
 class ClassDots(Marks):

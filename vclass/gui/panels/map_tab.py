@@ -9,8 +9,9 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
-from vclass.figures.colours import GREY, class_colour
-from vclass.figures.thumbnails import caption, checked_view, padded_range, thumbnail
+from vclass.core.figures.colours import GREY, class_colour
+from vclass.core.figures.thumbnails import caption, padded_range
+from vclass.core.items import Array
 from vclass.gui.panels.map_plot import ClassDots, Halo, LassoBox, inside_outline
 from vclass.gui.science_views import MapAxes
 from vclass.gui.views import science_views
@@ -19,8 +20,8 @@ from vclass.gui.widgets.layouts import column, container, row
 from vclass.gui.widgets.plots import Plots, relabel
 from vclass.gui.widgets.text import text_label
 from vclass.gui.widgets.tiles import SHAPE, Tile, tile_image
-from vclass.items import Array
-from vclass.workflows.learning import Basis
+from vclass.sciences.thumbnails import checked_view, thumbnail
+from vclass.workflows.models.learning import Basis
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import LatestRequest
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget, QWidget
 
-from vclass.errors import VclassError
-from vclass.figures.thumbnails import checked_view, thumbnail
+from vclass.core.errors import VclassError
+from vclass.core.progress import Progress
 from vclass.gui.dialogs.card_dialog import CardDialog
 from vclass.gui.panels.scores_view import ScoresView
 from vclass.gui.views import science_views
@@ -21,18 +21,19 @@ from vclass.gui.widgets.layouts import column, container, row
 from vclass.gui.widgets.learning_curves import LearningCurves
 from vclass.gui.widgets.text import text_label
 from vclass.gui.widgets.text_table import TextTable
-from vclass.models.card import Card
-from vclass.models.evaluation import Evaluation
-from vclass.models.library import load_model
-from vclass.models.model import Model
-from vclass.models.onnx_model import MissingCard
-from vclass.models.rule import RULES
-from vclass.progress import Progress
-from vclass.workflows.evaluate import evaluate_project, evaluate_recipe
-from vclass.workflows.predict import find_model, model_names, save_model
+from vclass.learning.card import Card
+from vclass.learning.evaluation import Evaluation
+from vclass.learning.library import load_model
+from vclass.learning.model import Model
+from vclass.learning.onnx_model import MissingCard
+from vclass.learning.rule import Rule
+from vclass.sciences.thumbnails import checked_view, thumbnail
+from vclass.workflows.models.evaluate import evaluate_project, evaluate_recipe
+from vclass.workflows.models.model_files import save_model
+from vclass.workflows.models.predict import find_model, model_names
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import LatestRequest
-from vclass.workflows.train import card_lines
+from vclass.workflows.training.train import card_lines
 
 MODELS = "ONNX models (*.onnx)"
 NAME = Qt.ItemDataRole.UserRole
@@ -115,7 +116,7 @@ class ModelsTab(QWidget):
         name = self.chosen
         for action in (self.use, self.evaluate):
             action.setEnabled(bool(name))
-        self.export.setEnabled(name not in ("", *RULES))
+        self.export.setEnabled(name not in ("", Rule.name))
         if name:
             stored = self._store.models.named(name)
             self._reading.request(
@@ -195,7 +196,7 @@ class ModelsTab(QWidget):
             return
 
         def draw(progress: Progress) -> QImage:
-            from vclass.figures.grid import PAGE_ITEMS, THUMBNAIL_SHAPE, grid_page
+            from vclass.workflows.output.grid_figure import PAGE_ITEMS, THUMBNAIL_SHAPE, grid_page
 
             view = checked_view(task, None)
             items = [synthetic.items([number])[0] for synthetic, number in places[:PAGE_ITEMS]]

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 from vclass.gui.widgets.layouts import column
 from vclass.gui.widgets.text import text_label
 from vclass.gui.widgets.text_table import TextTable
-from vclass.models.evaluation import Evaluation
-from vclass.workflows.evaluate import score_rows
+from vclass.learning.evaluation import Evaluation
+from vclass.workflows.models.evaluate import score_rows
 
 
 class ScoresView(QWidget):

@@ -3,19 +3,19 @@
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QInputDialog, QLineEdit, QWidget
 
-from vclass.errors import VclassError
+from vclass.core.errors import VclassError
 from vclass.gui.views import hidden_fields, science_views
 from vclass.gui.widgets.controls import button, combo_box, refill
 from vclass.gui.widgets.form import Form
 from vclass.gui.widgets.layouts import column, container, row, scroll_area
 from vclass.gui.widgets.learning_curves import LearningCurves
 from vclass.gui.widgets.text import ErrorLabel, escape_mnemonic, text_label
-from vclass.models.rule import RULES
-from vclass.training.settings import SHAPE_SETTINGS
-from vclass.training.supervisor import HOW_TO_GET_TRAINING, can_train
-from vclass.workflows import search
-from vclass.workflows.predict import model_names
+from vclass.learning.rule import Rule
+from vclass.learning.training.settings import SHAPE_SETTINGS
+from vclass.workflows.models.predict import model_names
 from vclass.workflows.session import Session
+from vclass.workflows.training import search
+from vclass.workflows.training.supervisor import HOW_TO_GET_TRAINING, can_train
 
 SCRATCH = "nothing"
 
@@ -88,7 +88,7 @@ class TrainPanel(QWidget):
                 networks.removeItem(index)
 
     def _list_models(self) -> None:
-        refill(self.start_from, [SCRATCH, *(name for name in model_names(self._session.store) if name not in RULES)])
+        refill(self.start_from, [SCRATCH, *(name for name in model_names(self._session.store) if name != Rule.name)])
 
     def _show_recipe(self) -> None:
         if recipe := self._training.recipe:

@@ -6,15 +6,15 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 
-from vclass.figures.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION
+from vclass.core.figures.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION
+from vclass.core.items import DAY_S, Array
+from vclass.core.parameters import Range
 from vclass.gui.photometry.frequency_axis import UNITS, FrequencyAxis, in_unit
 from vclass.gui.photometry.plot_data import SHADES, CurvePlotData, Folded
 from vclass.gui.widgets.images import argb_image
 from vclass.gui.widgets.marks import MAX_ROUND_DOTS, Bands, Dots, Picture, Trace
 from vclass.gui.widgets.plots import Plots, relabel
-from vclass.items import DAY_S, Array
-from vclass.parameters import Range
-from vclass.photometry.periodogram import BAND_UHZ, DETECTION_FAP, OVERSAMPLING, Periodogram
+from vclass.photometry.analysis.periodogram import BAND_UHZ, DETECTION_FAP, OVERSAMPLING, Periodogram
 
 LEGEND = (
     (VERMILION, f"╌ detection ({DETECTION_FAP:.1%} false alarms)"),

@@ -6,8 +6,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSplitter
 
-from vclass.columns_of_text import cell_text
-from vclass.errors import UsageError
+from vclass.core.errors import UsageError
+from vclass.core.items import Cell, Item
+from vclass.core.parameters import Range
+from vclass.core.progress import Progress
+from vclass.core.text_tables import cell_text
 from vclass.gui.photometry.curve_plots import LEGEND, CurvePlots
 from vclass.gui.photometry.frequency_axis import UNITS, in_unit
 from vclass.gui.photometry.plot_data import CurvePlotData, Folded
@@ -17,13 +20,11 @@ from vclass.gui.widgets.file_dialogs import TABLES, ask_to_save
 from vclass.gui.widgets.layouts import column, container, row
 from vclass.gui.widgets.text import ErrorLabel, legend_label
 from vclass.gui.widgets.text_table import TextTable
-from vclass.items import Cell, Item, LightCurve
-from vclass.parameters import Range
-from vclass.photometry.peaks import peak_near
-from vclass.photometry.prewhitening import Solution, checked_band, prewhiten, prewhiten_automatically
-from vclass.photometry.sliding import spectral_window
-from vclass.progress import Progress
-from vclass.workflows.frequencies import frequency_table, save_frequencies
+from vclass.photometry.analysis.peaks import peak_near
+from vclass.photometry.analysis.prewhitening import Solution, checked_band, prewhiten, prewhiten_automatically
+from vclass.photometry.analysis.sliding import spectral_window
+from vclass.photometry.curve import LightCurve
+from vclass.photometry.frequency_table import frequency_table, save_frequencies
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import LatestRequest
 
@@ -259,7 +260,9 @@ class CurveView(InspectView):
         if path:
             jobs = self._session.jobs
             jobs.start(
-                "Exporting", lambda _: save_frequencies(path, tables), lambda _: jobs.message.emit(f"Wrote {path}.")
+                "Exporting",
+                lambda _: save_frequencies(path, tables, self._session.store.items.files()),
+                lambda _: jobs.message.emit(f"Wrote {path}."),
             )
 
     def _stop_fitting(self) -> None:

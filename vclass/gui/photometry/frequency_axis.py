@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 
-from vclass.items import DAY_S
+from vclass.core.items import DAY_S
 
 CYCLES_PER_DAY = DAY_S * 1e-6
 UNITS = {"µHz": "Frequency (µHz)", "cycles/day": "Frequency (cycles/day)", "period": "Period (s)"}

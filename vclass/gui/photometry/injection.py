@@ -3,7 +3,8 @@
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from vclass.columns_of_text import record_rows
+from vclass.core.progress import Progress
+from vclass.core.text_tables import record_rows
 from vclass.gui.widgets.controls import button
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.file_dialogs import TABLES, ask_to_save
@@ -12,9 +13,8 @@ from vclass.gui.widgets.image_view import ImageView, figure_image
 from vclass.gui.widgets.layouts import row
 from vclass.gui.widgets.text import text_label
 from vclass.gui.widgets.text_table import TextTable
-from vclass.progress import Progress
-from vclass.workflows.inject import LIMIT_TYPES, InjectionSettings, Recovery, inject_and_recover
-from vclass.workflows.predict import find_model
+from vclass.photometry.recovery import LIMIT_TYPES, InjectionSettings, Recovery, inject_and_recover
+from vclass.workflows.models.predict import find_model
 from vclass.workflows.session import Session
 
 
@@ -36,7 +36,7 @@ class InjectDialog(Dialog):
         store, settings = session.store, self.form.value
 
         def work(progress: Progress) -> tuple[Recovery, QImage]:
-            from vclass.figures.completeness import completeness_figure
+            from vclass.photometry.figures.completeness import completeness_figure
 
             assert settings is not None
             recovery = inject_and_recover(
@@ -65,4 +65,5 @@ class RecoveryDialog(Dialog):
     def _save(self) -> None:
         jobs, recovery = self._session.jobs, self._recovery
         if path := ask_to_save(self, "Save the limits", self._session.store.path.with_name("limits.csv"), TABLES):
-            jobs.start("Saving", lambda _: f"Wrote {', '.join(written.name for written in recovery.save(path))}.")
+            inputs = list(self._session.store.items.files())
+            jobs.start("Saving", lambda _: f"Wrote {', '.join(saved.name for saved in recovery.save(path, inputs))}.")

@@ -8,8 +8,8 @@ from vclass.gui.widgets.file_dialogs import ask_to_save
 from vclass.gui.widgets.image_view import ImageView, figure_image
 from vclass.gui.widgets.layouts import column, row
 from vclass.gui.widgets.text import text_label
-from vclass.models.evaluation import Evaluation
-from vclass.workflows.evaluate import save_paper_figures
+from vclass.learning.evaluation import Evaluation
+from vclass.workflows.models.evaluate import save_evaluation_figures
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import LatestRequest
 
@@ -45,7 +45,7 @@ class PaperFigures(EvaluationPage):
 
     def _draw(self) -> None:
         def work(evaluation: Evaluation, number: int) -> QImage:
-            from vclass.figures.paper import paper_figure
+            from vclass.photometry.figures.paper import paper_figure
 
             return figure_image(paper_figure(evaluation, number))
 
@@ -60,6 +60,9 @@ class PaperFigures(EvaluationPage):
                 self, "Save the figures", self._session.store.path.with_name("figures.pdf"), "PDF (*.pdf)"
             )
         ):
+            task, inputs = self._session.task, self._session.store.items.files()
             jobs.start(
-                "Drawing", lambda _: save_paper_figures(evaluation, path), lambda _: jobs.message.emit(f"Wrote {path}.")
+                "Drawing",
+                lambda _: save_evaluation_figures(evaluation, task, path, inputs),
+                lambda _: jobs.message.emit(f"Wrote {path}."),
             )

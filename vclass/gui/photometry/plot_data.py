@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vclass.figures.thumbnails import padded_range
-from vclass.items import DAY_S, Array, LightCurve
-from vclass.parameters import Range
-from vclass.photometry.peaks import search_peaks
-from vclass.photometry.periodogram import Periodogram
-from vclass.photometry.sliding import SlidingFT, fold, sliding_ft
-from vclass.photometry.visits import time_without_gaps
+from vclass.core.figures.thumbnails import padded_range
+from vclass.core.items import DAY_S, Array
+from vclass.core.parameters import Range
+from vclass.photometry.analysis.peaks import search_peaks
+from vclass.photometry.analysis.periodogram import Periodogram
+from vclass.photometry.analysis.sliding import SlidingFT, fold, sliding_ft
+from vclass.photometry.analysis.visits import time_without_gaps
+from vclass.photometry.curve import LightCurve
 
 MAX_FOLDED = 15_000
 SHADES = 256

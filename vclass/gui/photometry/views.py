@@ -7,14 +7,13 @@ from vclass.gui.photometry.injection import InjectDialog
 from vclass.gui.photometry.paper_figures import PaperFigures
 from vclass.gui.photometry.visits import show_visits
 from vclass.gui.science_views import Action, EvaluationPage, GenerateOption, InspectView, MapAxes, ScienceViews
-from vclass.workflows.inject import injected_set
 from vclass.workflows.session import Session
+from vclass.workflows.training.injection import injected_set
 
 
 class PhotometryViews(ScienceViews):
     items_title = "light curves"
     preview = "curve"
-    own_fields = ("value_kind", "join")
     map_axes = (MapAxes("peak_uhz", "snr", log_y=True),)
     archives = ("SIMBAD", "MAST")
     key_help = (("Click on the spectrum", "Fold on that peak; with Shift, prewhiten it"),)

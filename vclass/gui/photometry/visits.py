@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
-from vclass.columns_of_text import record_rows
+from vclass.core.progress import Progress
+from vclass.core.text_tables import record_rows
 from vclass.gui.widgets.dialog import show_table
-from vclass.progress import Progress
-from vclass.workflows.evaluate import VISIT_TYPES, visit_table
-from vclass.workflows.predict import find_model
+from vclass.photometry.visit_table import VISIT_TYPES, visit_table
+from vclass.workflows.models.predict import find_model
 from vclass.workflows.session import Session
 
 

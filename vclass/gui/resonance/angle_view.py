@@ -4,12 +4,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QStackedWidget
 
+from vclass.core.items import Array, Item
 from vclass.gui.resonance.plot_image_view import PlotImageView
 from vclass.gui.resonance.series_view import SeriesPlotData, SeriesView
 from vclass.gui.science_views import InspectView
 from vclass.gui.widgets.layouts import column
-from vclass.items import AngleImage, AngleSeries, Array, Item
-from vclass.resonance.images import angle_image
+from vclass.resonance.analysis.images import angle_image
+from vclass.resonance.angles import AngleImage, AngleSeries
 from vclass.workflows.session import Session
 
 

@@ -3,13 +3,14 @@
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from vclass.figures.thumbnails import Thumbnail
+from vclass.core.figures.thumbnails import Thumbnail
+from vclass.core.items import Array
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.text import text_label
 from vclass.gui.widgets.tiles import Tile, tile_image
-from vclass.items import AngleImage, AngleSeries, Array
-from vclass.resonance.augmentation import augment, ignores_centre
-from vclass.resonance.images import angle_image
+from vclass.resonance.analysis.images import angle_image
+from vclass.resonance.angles import AngleImage, AngleSeries
+from vclass.resonance.simulation.augmentation import augment
 from vclass.workflows.session import Session
 
 COPIES = 4
@@ -34,7 +35,7 @@ class AugmentationDialog(Dialog):
             self.tiles += tiles
             if ink is not None:
                 copies = np.repeat(ink[None, :, :, None], COPIES, axis=0)
-                changed = augment(copies, style, ignores_centre(session.task.name), rng)[..., 0]
+                changed = augment(copies, style, session.task.name, rng)[..., 0]
                 _show_ink(tiles[0], ink, "original")
                 for tile, copy in zip(tiles[1:], changed, strict=True):
                     _show_ink(tile, copy, "changed")

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from vclass.errors import VclassError
+from vclass.core.errors import VclassError
 from vclass.gui.widgets.message_boxes import confirmed
-from vclass.workflows import search
+from vclass.resonance.networks.table import paper_variants
 from vclass.workflows.session import Session
 
 SHARED_SETTINGS = ("epochs", "image_size", "seed", "held_out")
@@ -13,7 +13,7 @@ SHARED_SETTINGS = ("epochs", "image_size", "seed", "held_out")
 
 def compare_networks(parent: QWidget, session: Session) -> None:
     try:
-        jobs = session.training.plan(search.paper_variants(), only=SHARED_SETTINGS)
+        jobs = session.training.plan(paper_variants(), only=SHARED_SETTINGS)
     except VclassError as error:
         session.jobs.failed.emit(error)
         return

@@ -4,7 +4,8 @@ import numpy as np
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from vclass.figures.thumbnails import Thumbnail
+from vclass.core.figures.thumbnails import Thumbnail
+from vclass.core.items import Array
 from vclass.gui.resonance.series_view import ANGLE_RANGES, MODEL_AXES
 from vclass.gui.widgets.controls import button, combo_box
 from vclass.gui.widgets.image_view import ImageView
@@ -12,8 +13,8 @@ from vclass.gui.widgets.images import argb_image
 from vclass.gui.widgets.layouts import column, row
 from vclass.gui.widgets.text import text_label
 from vclass.gui.widgets.thumbnail_plot import ThumbnailPlot
-from vclass.items import AngleImage, Array
-from vclass.workflows.importing import set_angle_range
+from vclass.resonance.angles import AngleImage
+from vclass.workflows.items.importing import edit_items
 from vclass.workflows.session import Session
 
 
@@ -57,5 +58,5 @@ class PlotImageView(QWidget):
         store = self._session.store
         angle_range = "-180..180" if ANGLE_RANGES[self.axis.currentText()] else "0..360"
         self._session.project_jobs.edit_items(
-            "Changing the angle axis", lambda progress: set_angle_range(store, rows, angle_range, progress)
+            "Changing the angle axis", lambda progress: edit_items(store, rows, {"angle_range": angle_range}, progress)
         )

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from vclass.figures.colours import GREEN, VERMILION
-from vclass.figures.thumbnails import padded_range
+from vclass.core.figures.colours import GREEN, VERMILION
+from vclass.core.figures.thumbnails import padded_range
+from vclass.core.items import Array
 from vclass.gui.widgets.controls import combo_box
 from vclass.gui.widgets.images import ink_colour, ink_image
 from vclass.gui.widgets.layouts import column, row
 from vclass.gui.widgets.marks import Bands, Dots, Picture, Trace
 from vclass.gui.widgets.plots import Plots, relabel
 from vclass.gui.widgets.text import legend_label, text_label
-from vclass.items import AngleSeries, Array
-from vclass.resonance.images import angle_image
-from vclass.resonance.libration import Libration, angle_periodogram, measure_libration, unwrapped_angle
+from vclass.resonance.analysis.images import angle_image
+from vclass.resonance.analysis.libration import Libration, angle_periodogram, measure_libration, unwrapped_angle
+from vclass.resonance.angles import AngleSeries
 
 ANGLE_RANGES = {"0…360°": 0.0, "−180…180°": -180.0}
 """The angle at the bottom of a plot, by the title of its range."""

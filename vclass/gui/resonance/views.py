@@ -4,13 +4,11 @@ from PySide6.QtWidgets import QWidget
 
 from vclass.gui.resonance.angle_view import AngleView
 from vclass.gui.science_views import Action, InspectView, MapAxes, ScienceViews
-from vclass.training.settings import IMAGE_SETTINGS
 from vclass.workflows.session import Session
 
 
 class ResonanceViews(ScienceViews):
     items_title = "angles"
-    own_fields = ("angle_unit", "angle_range", "angle", *IMAGE_SETTINGS)
     map_axes = (MapAxes("a", "e"), MapAxes("centre_deg", "amplitude_deg"))
     archives = ("JPL",)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from platformdirs import user_log_path
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from vclass.errors import VclassError
+from vclass.core.errors import VclassError
 from vclass.gui.widgets.message_boxes import show_error
 
 

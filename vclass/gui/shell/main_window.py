@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QDockWidget, QFileDialog, QMainWindow, QStackedWidget
 
-from vclass.errors import VclassError
+from vclass.core.errors import VclassError
 from vclass.gui.dialogs.import_dialog import ImportDialog, ImportRequest
 from vclass.gui.shell.errors import report_error
 from vclass.gui.shell.menus import WindowCommands, fill_menus

@@ -21,9 +21,9 @@ from vclass.gui.views import science_views
 from vclass.gui.widgets.dialog import show_table, show_text
 from vclass.gui.widgets.file_dialogs import PROJECTS, ask_for_folder, ask_to_open
 from vclass.gui.widgets.text import escape_mnemonic
-from vclass.workflows import trust
-from vclass.workflows.archives import archive_links
-from vclass.workflows.queues import QUEUES
+from vclass.sciences.table import get_kind
+from vclass.workflows.labels.audit import describe_agreement, describe_audit
+from vclass.workflows.labels.queues import QUEUES
 from vclass.workflows.session import Session
 
 Key = QKeySequence.StandardKey
@@ -144,7 +144,8 @@ def _fill_edit_menu(menu: QMenu, parent: QWidget, session: Session) -> None:
 def _fill_item_menu(menu: QMenu, parent: QWidget, session: Session) -> None:
     def look_up(archive: str) -> None:
         if session.row:
-            QDesktopServices.openUrl(QUrl(archive_links(session.store.items.load(session.row))[archive]))
+            item = session.store.items.load(session.row)
+            QDesktopServices.openUrl(QUrl(get_kind(item.kind).links(item)[archive]))
 
     def refresh() -> None:
         for action in actions:
@@ -191,7 +192,7 @@ def _fill_review_menu(menu: QMenu, workspace: Workspace) -> None:
             review.start_audit(size)
 
     def show_results() -> None:
-        lines = [trust.describe_audit(session.store), *trust.describe_agreement(session.store)]
+        lines = [describe_audit(session.store), *describe_agreement(session.store)]
         show_text(workspace, "Audit and agreement", "File > Export writes these into the report.", lines)
 
     def toggle_blind() -> None:

@@ -12,7 +12,7 @@ from vclass.gui.widgets.controls import button, configured
 from vclass.gui.widgets.job_strip import JobStrip
 from vclass.gui.widgets.layouts import column, container, row
 from vclass.gui.widgets.text import text_label
-from vclass.tasks import TASKS
+from vclass.sciences.table import all_tasks
 from vclass.workflows.session.jobs import Jobs
 
 
@@ -33,7 +33,7 @@ class StartPage(QWidget):
             alignment=centred,
         )
         drop.setLayout(column(None, invitation, None, row(None, *self.buttons.values(), None), None, margin=16))
-        self.demos = {name: button(task.title, partial(demo, name)) for name, task in TASKS.items()}
+        self.demos = {name: button(task.title, partial(demo, name)) for name, task in all_tasks().items()}
         self.recent = configured(QListWidget(), maximumHeight=150)
         self._recent_title = text_label("Recent projects")
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)

@@ -6,10 +6,10 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
-from vclass.errors import UsageError
+from vclass.core.errors import UsageError
+from vclass.core.parameters import ParameterError, Parameters, Spec
 from vclass.gui.widgets.layouts import column, container, row
 from vclass.gui.widgets.text import ErrorLabel, text_label
-from vclass.parameters import ParameterError, Parameters, Spec
 
 P = TypeVar("P", bound=Parameters)
 AUTOMATIC = "automatic"

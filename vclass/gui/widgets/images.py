@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtGui import QColor, QImage, QPalette
 from PySide6.QtWidgets import QApplication
 
-from vclass.items import Array
+from vclass.core.items import Array
 
 
 def ink_colour() -> QColor:

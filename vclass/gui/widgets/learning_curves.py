@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from vclass.figures.colours import BLUE, ORANGE
-from vclass.figures.thumbnails import padded_range
+from vclass.core.figures.colours import BLUE, ORANGE
+from vclass.core.figures.thumbnails import padded_range
 from vclass.gui.widgets.layouts import column
 from vclass.gui.widgets.marks import Dots, Trace
 from vclass.gui.widgets.plots import Plots

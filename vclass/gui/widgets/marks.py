@@ -9,10 +9,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap
 
-from vclass.figures.thumbnails import density, highest_in_bins
+from vclass.core.figures.thumbnails import density, highest_in_bins
+from vclass.core.items import Array
+from vclass.core.parameters import Range
 from vclass.gui.widgets.images import argb_image, ink_colour, ink_image
-from vclass.items import Array
-from vclass.parameters import Range
 
 MAX_ROUND_DOTS = 3000
 

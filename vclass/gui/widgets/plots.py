@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication
 
+from vclass.core.parameters import Range
 from vclass.gui.widgets.images import ink_colour
 from vclass.gui.widgets.marks import Marks
-from vclass.parameters import Range
 
 
 class Plots(pg.GraphicsLayoutWidget):

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
 
-from vclass.figures.colours import VERMILION
+from vclass.core.figures.colours import VERMILION
 
 
 def text_label(text: str = "", wrap: bool = False) -> QLabel:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from vclass.figures.colours import VERMILION
-from vclass.figures.thumbnails import Thumbnail
+from vclass.core.figures.colours import VERMILION
+from vclass.core.figures.thumbnails import Thumbnail
 from vclass.gui.widgets.images import ink_colour, ink_image
 from vclass.gui.widgets.marks import Picture, Trace
 from vclass.gui.widgets.plots import Plots, relabel

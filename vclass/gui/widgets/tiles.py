@@ -6,8 +6,8 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QWidget
 
-from vclass.figures.colours import GREY, VERMILION
-from vclass.figures.thumbnails import Thumbnail
+from vclass.core.figures.colours import GREY, VERMILION
+from vclass.core.figures.thumbnails import Thumbnail
 from vclass.gui.widgets.images import ink_colour, ink_image
 from vclass.gui.widgets.marks import to_pixels
 

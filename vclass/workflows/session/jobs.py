@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from vclass.errors import Cancelled, VclassError
-from vclass.progress import Progress
-from vclass.training.supervisor import kill_workers
+from vclass.core.errors import Cancelled, VclassError
+from vclass.core.progress import Progress
 from vclass.workflows.session.scheduler import Scheduler
 from vclass.workflows.session.signals import Signal
+from vclass.workflows.training.supervisor import kill_workers
 
 
 @dataclass(eq=False)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from vclass.errors import VclassError
+from vclass.core.errors import VclassError
 from vclass.project.label_log import Step
 from vclass.workflows.session.state import SessionState
 

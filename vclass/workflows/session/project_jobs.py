@@ -5,20 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from vclass.formats.options import ReadOptions
-from vclass.items import Array
-from vclass.models.model import Model
-from vclass.progress import Progress
+from vclass.core.items import Array
+from vclass.core.progress import Progress
+from vclass.learning.model import Model
 from vclass.project.store import Store
-from vclass.workflows import links, trust
-from vclass.workflows.importing import ImportReport, import_files
-from vclass.workflows.label_import import LabelPlan, plan_labels
-from vclass.workflows.predict import PredictReport, find_model, predict
+from vclass.tables.options import ReadOptions
+from vclass.workflows.items import links
+from vclass.workflows.items.importing import ImportReport, import_files
+from vclass.workflows.labels.label_import import LabelPlan, plan_labels
+from vclass.workflows.labels.merge import MergeReport, merge_copy
+from vclass.workflows.models.predict import PredictReport, find_model, predict
 from vclass.workflows.session.signals import Signal
 from vclass.workflows.session.state import SessionState
 
 if TYPE_CHECKING:
-    from vclass.workflows.samp import SampLink
+    from vclass.workflows.output.samp import SampLink
 
 
 @dataclass(frozen=True)
@@ -117,11 +118,11 @@ class ProjectJobs:
         )
 
     def merge(self, path: Path) -> None:
-        def work(progress: Progress) -> trust.MergeReport:
+        def work(progress: Progress) -> MergeReport:
             with Store(path) as other:
-                return trust.merge(self._store, other, progress)
+                return merge_copy(self._store, other, progress)
 
-        def merged(report: trust.MergeReport) -> None:
+        def merged(report: MergeReport) -> None:
             summary, *details = str(report).split("\n")
             if report.conflicts:
                 details.append("Review > Queue > Disagreements to settle goes through them.")
@@ -157,7 +158,7 @@ class ProjectJobs:
             self._jobs.post(self._state.select_rows, picked_rows, "Picked by SAMP")
 
         def work(progress: Progress) -> str:
-            from vclass.workflows.samp import SampLink
+            from vclass.workflows.output.samp import SampLink
 
             self.samp = self.samp or SampLink(picked)
             self.samp.send(columns, rows, self._store.path.stem)

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from vclass.errors import VclassError
-from vclass.items import Array
+from vclass.core.errors import VclassError
+from vclass.core.items import Array
+from vclass.learning.learner import Learner
 from vclass.project.filters import matching
-from vclass.review.learner import Learner
-from vclass.workflows import learning, trust
-from vclass.workflows.queues import QUEUES, Request
+from vclass.workflows.labels.audit import audit_result, start_audit
+from vclass.workflows.labels.queues import QUEUES, Request
+from vclass.workflows.models import learning
 from vclass.workflows.session.requests import LatestRequest
 from vclass.workflows.session.signals import Signal
 from vclass.workflows.session.state import SessionState, Sort
@@ -84,7 +85,7 @@ class Review:
     def _refit(self) -> None:
         basis, name = self.basis, self.queue
         if name == "audit":
-            self._jobs.message.emit(str(trust.audit_result(self._store)))
+            self._jobs.message.emit(str(audit_result(self._store)))
         if basis is None:
             self._preload_basis()
             return
@@ -173,13 +174,13 @@ class Review:
 
     @property
     def has_unfinished_audit(self) -> bool:
-        result = trust.audit_result(self._store)
+        result = audit_result(self._store)
         return result is not None and result.checked != result.drawn
 
     def start_audit(self, size: int) -> None:
         """Draw items from those accepted in bulk, and list them blind."""
         try:
-            trust.start_audit(self._store, size)
+            start_audit(self._store, size)
         except VclassError as error:
             self._jobs.failed.emit(error)
         else:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vclass.errors import VclassError
-from vclass.items import Array, Cell
-from vclass.tasks import Task
+from vclass.core.errors import VclassError
+from vclass.core.items import Array, Cell
+from vclass.core.tasks import Task
 from vclass.workflows.project import Project
 from vclass.workflows.session.jobs import Jobs
 from vclass.workflows.session.requests import LatestRequest

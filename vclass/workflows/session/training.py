@@ -5,19 +5,19 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from vclass.errors import UsageError
-from vclass.models.library import open_model
-from vclass.models.model import Model
-from vclass.progress import Progress
-from vclass.recipes import Recipe, load_recipe, presets_for
-from vclass.training.job import Job as TrainingJob
-from vclass.training.settings import TrainSettings, architectures_for, settings_for
-from vclass.workflows import search
-from vclass.workflows.predict import find_model
+from vclass.core.errors import UsageError
+from vclass.core.progress import Progress
+from vclass.learning.library import open_model
+from vclass.learning.model import Model
+from vclass.learning.recipes import Recipe, load_recipe, presets_for
+from vclass.learning.training.job import Job as TrainingJob
+from vclass.learning.training.settings import TrainSettings, architectures_for, settings_for
+from vclass.workflows.models.predict import find_model
 from vclass.workflows.session.jobs import Job
 from vclass.workflows.session.signals import Signal
 from vclass.workflows.session.state import SessionState
-from vclass.workflows.train import continued_settings, describe_result, plan_training, train
+from vclass.workflows.training import search
+from vclass.workflows.training.train import continued_settings, describe_result, plan_training, train
 
 MIN_LABELS_TO_TRAIN = 50
 """With fewer labels than this, training starts out on the recipe instead."""

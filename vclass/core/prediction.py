@@ -1,0 +1,32 @@
+"""What is said about an item: by a model, and by the analysis."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from vclass.core.items import Array, Cell
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    probabilities: Mapping[str, float] = field(default_factory=dict)
+    """By class name; empty if the item cannot be classified."""
+    skip_reason: str = ""
+    """The flag that says why it cannot."""
+    embedding: Array | None = None
+
+    @property
+    def predicted(self) -> str | None:
+        return max(self.probabilities, key=self.probabilities.__getitem__, default=None)
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """The numbers and flags shown beside every prediction, whichever model gave it."""
+
+    values: Mapping[str, Cell] = field(default_factory=dict)
+    flags: tuple[str, ...] = ()
+
+
+def certain(name: str, classes: Sequence[str]) -> Prediction:
+    """For a rule that gives a class and no odds."""
+    return Prediction({other: float(other == name) for other in classes})

@@ -1,1 +1,0 @@
-"""Files in and tables out: one module per format, and one registry."""

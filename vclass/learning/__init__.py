@@ -1,0 +1,1 @@
+"""Cards, ONNX Runtime, scores, the learner and its queues."""

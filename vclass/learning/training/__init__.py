@@ -1,0 +1,1 @@
+"""Fitting and exporting networks. Only the worker process imports TensorFlow."""

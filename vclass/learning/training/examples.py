@@ -1,0 +1,196 @@
+"""Labelled examples for a training run, and their split by object."""
+
+import hashlib
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from vclass.core.items import Array, Item
+from vclass.core.names import object_key
+from vclass.learning.card import TrainingItems
+from vclass.learning.recipes import SyntheticSet
+from vclass.sciences.model_parts import Encoder
+
+MAX_VALIDATION = 4000
+TRAIN, VALIDATE, HOLD_OUT, UNUSED = 0, 1, 2, 3
+INDEPENDENT, ACCEPTED_SINGLY, ACCEPTED_IN_BULK = 0, 1, 2
+
+
+class Example(NamedTuple):
+    item: Item
+    label: str
+    origin: int = INDEPENDENT
+
+
+class Source(Protocol):
+    labels: Array
+    """Each item's position in the list of classes."""
+    objects: Array
+    """A number that is equal for the items of one object."""
+    origins: Array
+    """INDEPENDENT, ACCEPTED_SINGLY or ACCEPTED_IN_BULK for each item's label."""
+
+    def rows(self, items: Array) -> tuple[Array, Array]:
+        """Encoded rows, and for each its position in `items`."""
+
+    def identify(self, items: Array) -> tuple[list[str], list[tuple[str, Array]], list[str]]:
+        """The keys of these items, or for synthetic ones their streams and numbers; and their objects' names."""
+
+    def among(self, seen: TrainingItems) -> Array:
+        """For each item, whether a model has seen it."""
+
+
+def _object_number(name: str) -> int:
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:7])
+
+
+class Streamed:
+    """Makes its items anew whenever they are needed, so that a set of any size takes no room."""
+
+    def __init__(self, synthetic: SyntheticSet, encoder: Encoder, classes: Sequence[str]) -> None:
+        self.synthetic, self.encoder = synthetic, encoder
+        class_of = synthetic.generator.class_of
+        assert class_of is not None
+        self.labels = np.fromiter(
+            (classes.index(class_of(synthetic.parameters, k)) for k in range(synthetic.n)), np.int8
+        )
+        self.objects = _object_number(synthetic.stream) + np.arange(synthetic.n)
+        self.origins = np.full(synthetic.n, INDEPENDENT, np.int8)
+
+    def rows(self, items: Array) -> tuple[Array, Array]:
+        return self.encoder.encode([sample.data for sample in self.synthetic.samples(items.tolist())])
+
+    def identify(self, items: Array) -> tuple[list[str], list[tuple[str, Array]], list[str]]:
+        return [], [(self.synthetic.stream, items)], []
+
+    def among(self, seen: TrainingItems) -> Array:
+        return np.isin(np.arange(self.synthetic.n), seen.numbers(self.synthetic.stream))
+
+
+class Encoded:
+    """Encodes its items once into a temporary file, for items that are slow to make or to encode.
+
+    Items that come straight from a recipe are not `named` in the card, since the recipe gives their names.
+    """
+
+    def __init__(
+        self, batches: Iterable[Sequence[Example]], encoder: Encoder, classes: Sequence[str], folder: Path, named: bool
+    ) -> None:
+        labels, objects, origins, counts = [], [], [], [np.zeros(1, int)]
+        self._names: list[str] = []
+        self._named = named
+        self._identities: list[tuple[str, int]] = []
+        self._shape = encoder.shape
+        self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 (it lives as long as the run)
+        for batch in batches:
+            batch = [example for example in batch if not encoder.skip_reason(example.item.data)]
+            if not batch:
+                continue
+            rows, owners = encoder.encode([example.item.data for example in batch])
+            self._file.write(rows.astype(np.float16).tobytes())
+            counts.append(np.bincount(owners))
+            for item, label, origin in batch:
+                stream, _, number = item.source.rpartition(":")
+                synthetic = item.format == "synthetic"
+                labels.append(classes.index(label))
+                origins.append(origin)
+                if synthetic:
+                    objects.append(_object_number(stream) + int(number))
+                else:
+                    objects.append(_object_number(object_key(item.object)))
+                self._names.append(item.object)
+                self._identities.append((stream, int(number)) if synthetic else (item.key, -1))
+        self.labels, self.objects = np.array(labels, np.int8), np.array(objects, np.int64)
+        self.origins = np.array(origins, np.int8)
+        self._starts = np.cumsum(np.concatenate(counts))
+
+    def rows(self, items: Array) -> tuple[Array, Array]:
+        row_bytes = 2 * int(np.prod(self._shape))
+        counts = self._starts[items + 1] - self._starts[items]
+        pieces = []
+        for start, count in zip(self._starts[items].tolist(), counts.tolist(), strict=True):
+            self._file.seek(start * row_bytes)
+            pieces.append(self._file.read(count * row_bytes))
+        rows = np.frombuffer(b"".join(pieces), np.float16).reshape(-1, *self._shape)
+        return rows.astype(np.float32), np.repeat(np.arange(len(items)), counts)
+
+    def identify(self, items: Array) -> tuple[list[str], list[tuple[str, Array]], list[str]]:
+        chosen = [self._identities[item] for item in items]
+        streams = {name for name, number in chosen if number >= 0}
+        numbers = [(stream, np.array([number for name, number in chosen if name == stream])) for stream in streams]
+        names = [self._names[item] for item in items] if self._named else []
+        return [name for name, number in chosen if number < 0], numbers, names
+
+    def among(self, seen: TrainingItems) -> Array:
+        named = zip(self._identities, self._names, strict=True)
+        return np.array([seen.includes(key, f"{key}:{number}", name) for (key, number), name in named], bool)
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Several sources, numbered through."""
+
+    sources: Sequence[Source]
+
+    @property
+    def labels(self) -> Array:
+        return np.concatenate([source.labels for source in self.sources])
+
+    @property
+    def objects(self) -> Array:
+        return np.concatenate([source.objects for source in self.sources])
+
+    @property
+    def origins(self) -> Array:
+        return np.concatenate([source.origins for source in self.sources])
+
+    def by_source(self, items: Array) -> list[tuple[Source, Array]]:
+        """Each source with its own numbers for those of `items` that it holds."""
+        edges = np.cumsum([0, *(len(source.labels) for source in self.sources)])
+        parts = [items[(items >= low) & (items < high)] - low for low, high in pairwise(edges)]
+        return [(source, part) for source, part in zip(self.sources, parts, strict=True) if len(part)]
+
+    def batch(self, items: Array) -> tuple[Array, Array, Array]:
+        """Rows, the class of each row, and a number that is equal for the rows of one item."""
+        rows, labels, owners, count = [], [], [], 0
+        for source, part in self.by_source(items):
+            encoded, owner = source.rows(part)
+            rows.append(encoded)
+            labels.append(source.labels[part][owner])
+            owners.append(owner + count)
+            count += len(part)
+        return np.concatenate(rows), np.concatenate(labels).astype(np.int32), np.concatenate(owners)
+
+
+def split_by_object(objects: Array, labels: Array, held_out: float, seed: int) -> Array:
+    """TRAIN, VALIDATE or HOLD_OUT for each item, in the same shares for each class.
+
+    Validation, a tenth of what is not held out, picks the best epoch; so the held-out score is unbiased.
+    """
+    rng = np.random.default_rng(seed)
+    _, first, inverse = np.unique(objects, return_index=True, return_inverse=True)
+    roles = np.full(len(first), TRAIN, np.int8)
+    validation = min(0.1 * (1 - held_out), MAX_VALIDATION / max(len(first), 1))
+    for label in np.unique(labels):
+        members = rng.permutation(np.flatnonzero(labels[first] == label))
+        held = min(round(held_out * len(members)), len(members) - 1)
+        roles[members[:held]] = HOLD_OUT
+        roles[members[held : held + round(validation * len(members))]] = VALIDATE
+    return roles[inverse]
+
+
+def assign_roles(objects: Array, labels: Array, origins: Array, held_out: float, seed: int) -> Array:
+    """Like `split_by_object`, but a label accepted in bulk is never validated or tested against.
+
+    It is trained on, unless its object is kept for a score: then it is UNUSED.
+    """
+    bulk = origins == ACCEPTED_IN_BULK
+    roles = np.full(len(objects), TRAIN, np.int8)
+    roles[~bulk] = split_by_object(objects[~bulk], labels[~bulk], held_out, seed)
+    roles[bulk & np.isin(objects, objects[roles != TRAIN])] = UNUSED
+    return roles

@@ -1,0 +1,153 @@
+"""One training run, from a job to a verified ONNX model with its card."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+import psutil
+import tensorflow as tf
+
+from vclass.core.errors import VclassError
+from vclass.core.items import Array
+from vclass.core.progress import Progress
+from vclass.learning.card import Card, TrainingItems
+from vclass.learning.metrics import Scores, calibration_error
+from vclass.learning.onnx_model import OnnxModel, mean_by_owner, with_card
+from vclass.learning.training.assemble import assemble
+from vclass.learning.training.examples import (
+    ACCEPTED_IN_BULK,
+    ACCEPTED_SINGLY,
+    HOLD_OUT,
+    TRAIN,
+    VALIDATE,
+    Encoded,
+    Example,
+    Examples,
+    Source,
+    Streamed,
+    assign_roles,
+)
+from vclass.learning.training.export import export
+from vclass.learning.training.fitting import batches, fit
+from vclass.learning.training.job import Job
+from vclass.sciences.model_parts import Encoder
+
+MAX_CARRIED_WEIGHTS = 5_000_000
+SCORED_AFTER_CANCEL = 500
+
+
+def run(
+    job: Job,
+    start: OnnxModel | None,
+    labelled: Sequence[Iterable[list[Example]]],
+    folder: Path,
+    progress: Progress,
+    on_epoch: Callable[[dict[str, float]], None],
+) -> bytes:
+    """`start` is the model to continue from, and `labelled` holds the batches of each project."""
+    settings, classes = job.settings, job.task.class_names
+    seen = start.card.seen if start else TrainingItems()
+    encoder = start.encoder if start else settings.encoder  # a stored model may take fewer channels
+    sources = list(_synthetic_sources(job, encoder, folder, progress))
+    examples = Examples([*sources, *(Encoded(batches, encoder, classes, folder, named=True) for batches in labelled)])
+    if len(set(examples.labels.tolist())) < 2:
+        raise VclassError("Training needs labelled items of at least two classes that the network can judge.")
+    roles = assign_roles(examples.objects, examples.labels, examples.origins, settings.held_out, settings.seed)
+    if start:  # what the first model learnt from cannot test the second
+        known = np.concatenate([source.among(seen) for source in examples.sources])
+        roles[np.isin(examples.objects, examples.objects[known])] = TRAIN
+    train, validate, held_out = (np.flatnonzero(roles == role) for role in (TRAIN, VALIDATE, HOLD_OUT))
+
+    keras.utils.set_random_seed(settings.seed)
+    network = assemble(settings, encoder.shape, len(classes))
+    if start:
+        _take_over(network, start, classes)
+    memory = [psutil.Process().memory_info().rss]
+
+    def report(stage: str, done: int, total: int) -> None:
+        memory[0] = max(memory[0], psutil.Process().memory_info().rss)
+        progress.report(stage, done, total)
+
+    fitted = fit(
+        network, examples, train, validate, settings, job.task.name, replace(progress, report=report), on_epoch
+    )
+
+    progress.report("Exporting", 0, 1)
+    for source, items in examples.by_source(np.union1d(train, validate)):
+        seen = seen.plus(*source.identify(items))
+    card = Card(
+        job.task.name,
+        classes,
+        encoder.name,
+        encoder.version,
+        job.description,
+        datetime.now(UTC).isoformat(timespec="seconds"),
+        asdict(settings),
+        (*(start.card.recipes if start else ()), *(recipe.as_table() for recipe in job.recipes)),
+        history=tuple(fitted.history),
+        seen=seen,
+    )
+    model, difference = export(network, card, examples.batch(train[:: 1 + len(train) // 16])[0])
+    held_out = held_out[:: 1 + len(held_out) // SCORED_AFTER_CANCEL] if fitted.cancelled else held_out
+    metrics = {
+        **_score(model, examples, held_out, Progress(progress.report)),
+        "accepted_one_by_one": int(np.sum(examples.origins[held_out] == ACCEPTED_SINGLY)),
+        "val_accepted_one_by_one": int(np.sum(examples.origins[validate] == ACCEPTED_SINGLY)),
+        "accepted_in_bulk": int(np.sum(examples.origins == ACCEPTED_IN_BULK)),
+        "trained_on": len(train),
+        "best_epoch": fitted.best_epoch,
+        "cancelled": fitted.cancelled,
+        "seconds": fitted.history[-1]["seconds"],
+        "peak_memory_mb": round(memory[0] / 1e6),
+        "device": "GPU" if tf.config.list_physical_devices("GPU") else "CPU",
+        "weights": network.count_params(),
+        "difference_from_keras": difference,
+    }
+    weights = network.get_weights() if network.count_params() <= MAX_CARRIED_WEIGHTS else None
+    return with_card(model.content, replace(card, metrics=metrics), weights)
+
+
+def _synthetic_sources(job: Job, encoder: Encoder, folder: Path, progress: Progress) -> Iterator[Source]:
+    classes = job.task.class_names
+    for synthetic in (entry for recipe in job.recipes for entry in recipe.sets):
+        if synthetic.generator.class_of:
+            if skip_reason := encoder.skip_reason(synthetic.samples([0])[0].data):
+                raise VclassError(f"The network cannot judge the items of {synthetic.name}: {skip_reason}.")
+            yield Streamed(synthetic, encoder, classes)
+        else:
+            chunks = progress.chunks(f"Generating {synthetic.name}", range(synthetic.n), synthetic.generator.batch)
+            made = ([Example(item, label) for item, label in synthetic.items(chunk)] for chunk in chunks)
+            yield Encoded(made, encoder, classes, folder, named=False)
+
+
+def _take_over(network: keras.Model, start: OnnxModel, classes: Sequence[str]) -> None:
+    """The last layer's columns follow the classes' names; a new class starts fresh."""
+    weights, fresh = start.weights(), network.get_weights()
+    kernel = next(n for n, w in enumerate(network.weights) if w is network.get_layer("probabilities").kernel)
+    if len(weights) != len(fresh):
+        raise VclassError("The model's weights do not fit its network.")
+    for n in (kernel, kernel + 1):
+        for column, name in enumerate(start.card.classes):
+            fresh[n][..., classes.index(name)] = weights[n][..., column]
+        weights[n] = fresh[n]
+    network.set_weights(weights)
+
+
+def _score(model: OnnxModel, examples: Examples, items: Array, progress: Progress) -> dict[str, Any]:
+    if not len(items):
+        return {"n": 0}
+    true: list[int] = []
+    probabilities = []
+    for rows, labels, owners in batches(examples, items, model.encoder.batch):
+        progress.update("Scoring", len(true), len(items))
+        probabilities.append(mean_by_owner(model.run(rows)[0], owners))
+        true += labels[np.r_[True, np.diff(owners) > 0]].tolist()
+    progress.update("Scoring", len(items), len(items))
+    stacked, names = np.concatenate(probabilities), np.array(model.card.classes)
+    predicted = stacked.argmax(axis=1)
+    scores = Scores.of(model.card.classes, names[true].tolist(), names[predicted].tolist())
+    return {**scores.as_dict(), "calibration_error": calibration_error(stacked.max(axis=1), predicted == true)}

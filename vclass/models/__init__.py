@@ -1,1 +1,0 @@
-"""Cards, encoders, ONNX Runtime, the classical baseline and scores."""

@@ -1,0 +1,1 @@
+"""Spectra, peaks and fits: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""From light curves to models' inputs."""

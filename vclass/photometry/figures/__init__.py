@@ -1,0 +1,1 @@
+"""Thumbnails and print figures of light curves."""

@@ -1,0 +1,1 @@
+"""Networks for light curves. Only the training process imports them."""

@@ -1,0 +1,16 @@
+"""The table of light-curve networks."""
+
+from vclass.sciences.model_parts import Network
+
+_BOUDREAUX, _SPECTRAL = "vclass.photometry.networks.boudreaux", "vclass.photometry.networks.spectral"
+NETWORKS = {
+    "peaks": Network("Any light curve", "significance", f"{_SPECTRAL}.peaks", {"epochs": 15, "learning_rate": 3e-3}),
+    "network-a": Network("Boudreaux's A", "amplitudes", f"{_BOUDREAUX}.network_a", {"epochs": 10, "batch_size": 128}),
+    "network-b": Network(
+        "Boudreaux's B", "sliding-ft", f"{_BOUDREAUX}.network_b", {"epochs": 1, "batch_size": 16, "learning_rate": 2e-5}
+    ),
+    "lstm": Network("LSTM over visits", "visit-spectra", f"{_BOUDREAUX}.lstm", {"epochs": 4, "learning_rate": 2e-3}),
+    "summed": Network(
+        "Power summed over visits", "summed-power", f"{_SPECTRAL}.summed", {"epochs": 3, "learning_rate": 1e-2}
+    ),
+}

@@ -1,0 +1,1 @@
+"""Light-curve products and plain tables."""

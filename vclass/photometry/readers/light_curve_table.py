@@ -1,0 +1,221 @@
+"""From the columns of a table to light curves in ppt."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vclass.core.errors import ReadError
+from vclass.core.items import ASSUMED, DAY_S, Array, Item
+from vclass.photometry.analysis.artefacts import instrument_by_cadence
+from vclass.photometry.analysis.visits import find_visit_starts
+from vclass.photometry.curve import LightCurve
+from vclass.photometry.options import CurveOptions
+from vclass.photometry.readers import time_units
+from vclass.photometry.readers.column_roles import band_of, named_value_kind
+from vclass.photometry.readers.layout import Layout
+from vclass.photometry.readers.time_column import coarse_precision, find_time, read_times
+from vclass.photometry.readers.value_column import find_error, find_values
+from vclass.photometry.readers.value_kinds import has_no_scale, infer_value_kind, placeholders, to_ppt
+from vclass.tables import rows
+from vclass.tables.coordinates import header_position, row_positions
+from vclass.tables.input_file import InputFile
+from vclass.tables.table import Table
+from vclass.tables.time_units import TIME_UNITS_S, named_time_unit
+
+_PHYSICAL_UNIT = re.compile(r"electron|e-? ?/ ?s|jy|erg|ct|count|adu|cps", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Points:
+    """The usable rows of one object and band, in order of time."""
+
+    time: Array
+    values: Array
+    errors: Array | None
+    precision: float
+    notes: list[str]
+
+
+def read_light_curves(file: InputFile, table: Table, layouts: list[Layout]) -> list[Item]:
+    """One item per object and band. Those with too few points are named in the first one's notes."""
+    items: list[Item] = []
+    failures: list[tuple[str, str]] = []
+    for layout in _completed(file, table, layouts):
+        items += _read_layout(file, table, layout, failures)
+    if not items:
+        raise ReadError(failures[0][1] if failures else "it holds no rows of data")
+    left_out = [f"left out {name or 'the rows without a name'}: {cause}" for name, cause in failures[:20]]
+    if len(failures) > 20:
+        left_out.append(f"left out {len(failures) - 20:,} more")
+    return [replace(items[0], reading=(*items[0].reading, *left_out)), *items[1:]]
+
+
+def _completed(file: InputFile, table: Table, layouts: list[Layout]) -> list[Layout]:
+    """The layouts with all their columns: the user's choice, else the product's, else what can be told."""
+    options = file.options.as_type(CurveOptions)
+    time, value = table.chosen(options.time_column), table.chosen(options.value_column)
+    if value is not None:
+        own = replace(layouts[0], value=value, value_kind="", error=None, rows=None, notes=())
+        layouts = [layout for layout in layouts if layout.value == value] or [own]
+    if options.value_kind and layouts[0].rows is not None:  # the answer settles what the product left to each row
+        stated = next((layout for layout in layouts if layout.value_kind == options.value_kind), layouts[0])
+        layouts = [replace(stated, rows=None, notes=())]
+    completed = []
+    for layout in layouts:
+        if time not in (None, layout.time):
+            layout = replace(layout, time=time, time_unit="", zero_jd=None)
+        if layout.time is None:
+            column, guessed = find_time(table)
+            guesses = [f"the time is {table.title(column)}{ASSUMED}"] if guessed and len(table.columns) > 2 else []
+            layout = replace(layout, time=column, notes=(*layout.notes, *guesses))
+        if options.id_column or (layout.ids is None and not layout.name):
+            layout = replace(layout, ids=rows.id_column(table, options.id_column))
+        if layout.band is None and not layout.band_name:
+            layout = replace(layout, band=table.find(*rows.BAND_KEYS))
+        completed += [layout] if layout.value is not None else _with_values(table, layout)
+    if any(layout.time == layout.value for layout in completed):
+        raise table.ask("the time, and which the brightness", "--time-column and --value-column")
+    return completed
+
+
+def _with_values(table: Table, layout: Layout) -> list[Layout]:
+    assert layout.time is not None
+    columns, guessed = find_values(table, layout.time, {layout.ids, layout.band})
+    if guessed:
+        layout = replace(layout, notes=(*layout.notes, f"the brightness is {table.title(columns[0])}{ASSUMED}"))
+    if len(columns) == 1:
+        return [replace(layout, value=columns[0])]
+    return [replace(layout, value=n, band_name=band_of(table, n)) for n in columns]
+
+
+def _read_layout(file: InputFile, table: Table, layout: Layout, failures: list[tuple[str, str]]) -> list[Item]:
+    assert layout.time is not None
+    assert layout.value is not None
+    time, form = read_times(table, layout.time)
+    error = find_error(table, layout.time, layout.value) if layout.error is None else layout.error
+    values, errors = table.numbers(layout.value), None if error is None else table.numbers(error)
+    named_kind = layout.value_kind or named_value_kind(table, layout.value)
+
+    found = {}
+    for (name, band), group in rows.groups(table, layout.ids, layout.band, among=layout.rows):
+        rejects = {reason: mask[group] for reason, mask in layout.rejects.items()}
+        rejects["with a placeholder such as 99.99"] = placeholders(values[group], _answered_kind(file) or named_kind)
+        try:
+            kept, notes = rows.usable_rows(time[group], values[group], rejects)
+            points = _points(table, layout.time, group[kept], time, values, errors, notes)
+            found[name, band or layout.band_name] = points, group
+        except ReadError as failure:
+            failures.append((" ".join(filter(None, [name, band or layout.band_name or layout.part])), str(failure)))
+    if not found:
+        return []
+
+    # A column has one unit, which its longest light curve shows best.
+    longest = max((points for points, _ in found.values()), key=lambda points: len(points.time))
+    if form != "number":
+        layout = replace(layout, time_unit="s", zero_jd=time_units.UNIX_ZERO_JD if form == "date" else None)
+    layout = _with_units(file, table, layout, longest, named_kind, dated=form != "number")
+    position, positions = header_position(table), row_positions(table)
+    items = []
+    for (name, band), (points, group) in found.items():
+        curve, notes = _curve(table, layout, points, band)
+        catalogue = {**(position or positions(group)), **layout.catalogue, **({"band": band} if band else {})}
+        format, reading = layout.format or table.format, [*layout.notes, *notes, *table.notes]
+        part = band if layout.band is not None else layout.part or band
+        items.append(file.item(curve, format, reading, name or layout.name, part, catalogue))
+    return items
+
+
+def _points(
+    table: Table, column: int, kept: Array, time: Array, values: Array, errors: Array | None, notes: list[str]
+) -> _Points:
+    time, values = time[kept], values[kept]
+    precision = coarse_precision(table, column, time)
+    try:
+        starts = rows.first_at_each_time(time, values, notes)
+    except ReadError:
+        if not precision:
+            raise
+        raise ReadError(
+            f"the times in {table.title(column)} are rounded to steps of {precision:.3g}, so that many rows share a "
+            "time; save them in double precision, with all their digits"
+        ) from None
+    counts = np.diff(np.r_[starts, len(time)])
+    values = np.add.reduceat(values, starts) / counts
+    if np.ptp(values) == 0:
+        raise ReadError(f"the brightness is constant: every value is {values[0]:g}")
+    if errors is not None:
+        errors = np.where((errors[kept] > 0) & ~placeholders(errors[kept], ""), errors[kept], np.nan)
+        errors = np.sqrt(np.add.reduceat(errors**2, starts)) / counts if np.isfinite(errors).any() else None
+    return _Points(time[starts], values, errors, precision, notes)
+
+
+def _with_units(file: InputFile, table: Table, layout: Layout, points: _Points, named_kind: str, dated: bool) -> Layout:
+    assert layout.time is not None
+    assert layout.value is not None
+    unit = layout.time_unit if dated else file.options.time_unit or layout.time_unit
+    if not unit and (unit := named_time_unit(table, layout.time) or _header_time_unit(table)):
+        time_units.check_named_unit(points.time, unit)
+    time_note = f"time: {table.title(layout.time)}, in "
+    if unit:
+        time_note += unit
+    else:
+        unit = time_units.infer_time_unit(points.time, _exposure_s(table))
+        time_note += unit + ASSUMED
+
+    physical = _PHYSICAL_UNIT.search(" ".join([table.unit(layout.value), *table.words(layout.value)])) is not None
+    kind = _answered_kind(file) or layout.value_kind or infer_value_kind(points.values, named_kind, physical)
+    value_note = f"brightness: {table.title(layout.value)}, as {kind}"
+    if kind not in (_answered_kind(file), named_kind):
+        value_note += ASSUMED
+    return replace(layout, time_unit=unit, value_kind=kind, notes=(time_note, value_note, *layout.notes))
+
+
+def _answered_kind(file: InputFile) -> str:
+    return file.options.as_type(CurveOptions).value_kind
+
+
+def _header_time_unit(table: Table) -> str:
+    unit = str(table.meta.get("TIMEUNIT", "")).strip()
+    return unit if unit in TIME_UNITS_S else ""
+
+
+def _exposure_s(table: Table) -> float | None:
+    column = table.find("exptime", "exp_time", "exposure", "exposure_s", "exptime_s", "texp", "t_exp")
+    if column is None or table.unit(column) not in ("", "s", "sec"):
+        return None
+    seconds = table.numbers(column)
+    # Exposures under a second are more likely given in the unit of the time.
+    return float(np.median(seconds[seconds >= 1])) if np.mean(seconds >= 1) > 0.5 else None
+
+
+def _curve(table: Table, layout: Layout, points: _Points, band: str) -> tuple[LightCurve, list[str]]:
+    assert layout.time is not None
+    assert layout.value is not None
+    unit_s, notes = TIME_UNITS_S[layout.time_unit], []
+    time_s = (points.time - points.time[0]) * unit_s
+    first_day = float(points.time[0]) * unit_s / DAY_S
+    zero_jd = time_units.time_zero_jd(table, layout.time, first_day) if layout.zero_jd is None else layout.zero_jd
+    instrument = layout.instrument or instrument_by_cadence(float(np.median(np.diff(time_s))))
+    if instrument != layout.instrument:
+        notes.append(f"Kepler short cadence, by its 58.85 s step{ASSUMED}")
+    kind = "difference" if layout.value_kind == "flux" and has_no_scale(points.values) else layout.value_kind
+    if kind == "difference":
+        notes.append("no reference flux, so no amplitudes in ppt")
+    if points.precision:
+        notes.append(f"the times are rounded to {points.precision * unit_s:.3g} s, which is coarse for their cadence")
+    brightness = to_ppt(points.values, points.errors, kind)
+    curve = LightCurve(
+        time_s,
+        brightness.flux_ppt,
+        find_visit_starts(time_s),
+        instrument,
+        start_jd=None if zero_jd is None else zero_jd + first_day,
+        start_d=first_day,
+        error_ppt=brightness.error_ppt,
+        band=band or band_of(table, layout.value),
+        median_mag=brightness.median_mag,
+        difference_unit=(table.unit(layout.value) or "flux units") if kind == "difference" else "",
+        time_precision_s=points.precision * unit_s,
+    )
+    return curve, notes + points.notes

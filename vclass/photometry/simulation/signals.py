@@ -1,0 +1,81 @@
+"""What stars do: modes, eclipses, spots and flares. The highest peak of each periodic signal is about 1."""
+
+import numpy as np
+from numpy.random import Generator
+
+from vclass.core.items import Array
+
+
+def log_uniform(rng: Generator, low: float, high: float) -> float:
+    return float(np.exp(rng.uniform(np.log(low), np.log(high))))
+
+
+def sine(time_s: Array, frequency_uhz: float, rng: Generator) -> Array:
+    cycles = frequency_uhz * 1e-6 * time_s + rng.random()
+    wave: Array = np.sin((2 * np.pi * (cycles - np.floor(cycles))).astype(np.float32))
+    return wave
+
+
+def smearing(frequency_uhz: float, exposure_s: float) -> float:
+    """The share of a sine's amplitude that is left after integrating over an exposure."""
+    return abs(float(np.sinc(frequency_uhz * 1e-6 * exposure_s)))
+
+
+def p_mode_frequencies(main_uhz: float, count: int, rng: Generator) -> Array:
+    """Low-order pressure modes crowd within a few tens of per cent of each other."""
+    return main_uhz * np.exp(np.r_[0, rng.normal(0, 0.2, count - 1)]).clip(min(900 / main_uhz, 1))
+
+
+def g_mode_frequencies(main_uhz: float, count: int, rng: Generator) -> Array:
+    """High-order gravity modes are evenly spaced in period, by about 250 s in hot subdwarfs."""
+    orders = rng.choice(np.r_[-10:0, 1:21], min(count - 1, 30), replace=False)
+    periods = 1e6 / main_uhz + np.r_[0, orders * rng.normal(250, 15) + rng.normal(0, 15, len(orders))]
+    return 1e6 / periods[periods > 1250]
+
+
+def modes(
+    time_s: Array, frequencies_uhz: Array, exposure_s: float, splitting_uhz: float, change: float, rng: Generator
+) -> Array:
+    """The first mode is the strongest. Rotation makes triplets; `change` is how far amplitudes wander."""
+    flux = np.zeros(len(time_s), np.float32)
+    progress = (time_s / time_s[-1]).astype(np.float32)
+    for n, frequency in enumerate(frequencies_uhz):
+        amplitude = rng.uniform(0.2, 1) ** 2 if n else 1.0
+        amplitude *= min(smearing(frequency, exposure_s) / smearing(frequencies_uhz[0], exposure_s), 1)
+        wave = sine(time_s, frequency, rng)
+        if splitting_uhz and (n == 0 or rng.random() < 0.4):
+            sides = sine(time_s, frequency - splitting_uhz, rng) + sine(time_s, frequency + splitting_uhz, rng)
+            wave += np.float32(rng.uniform(0.2, 0.9)) * sides
+        if change:
+            envelope = 1 + change * np.sin(np.float32(rng.uniform(2, 15)) * progress + np.float32(rng.uniform(0, 7)))
+            wave *= envelope / envelope.mean()
+        flux += np.float32(amplitude) * wave
+    return flux
+
+
+def eclipses(time_s: Array, orbit_uhz: float, rng: Generator) -> Array:
+    """Two flat-bottomed dips per orbit, on a reflection effect."""
+    width, floor, secondary = rng.uniform(0.025, 0.09), rng.uniform(0.5, 1), rng.random()
+    reflection = rng.uniform(0, 0.3) * (rng.random() < 0.4)
+    phase = np.arange(512) / 512
+    dips = [np.clip(1 - np.abs(phase - centre) / width, 0, floor) for centre in (0.25, 0.75)]
+    shape = -dips[0] - secondary * dips[1] - reflection * np.sin(2 * np.pi * phase)
+    shape /= np.abs(np.fft.rfft(shape)[1:]).max() / 256
+    return np.interp(time_s * orbit_uhz * 1e-6 + rng.random(), phase, shape, period=1)
+
+
+def spots(time_s: Array, rotation_uhz: float, rng: Generator) -> Array:
+    """A smooth wave with weak harmonics, which may grow or fade: spots, reflection or tides."""
+    fall = rng.uniform(0, 0.45)
+    wave = np.sum([fall**n * sine(time_s, (n + 1) * rotation_uhz, rng) for n in range(4)], axis=0)
+    evolving: Array = wave * (1 + rng.uniform(-0.8, 0.8) * (time_s / time_s[-1] - 0.5))
+    return evolving
+
+
+def flares(time_s: Array, fewest: int, rng: Generator) -> Array:
+    """In units of the white noise."""
+    flux = np.zeros(len(time_s))
+    for start in rng.integers(0, len(time_s), fewest + rng.poisson(len(time_s) / 4000)):
+        age = (time_s[start : start + 400] - time_s[start]) / log_uniform(rng, 30, 1500)
+        flux[start : start + 400] += log_uniform(rng, 2, 100) * np.exp(-age) * -np.expm1(-8 * age)
+    return flux

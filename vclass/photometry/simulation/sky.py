@@ -1,0 +1,151 @@
+"""Light curves with the faults of real ones, for models that hold outside simulations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from vclass.core.items import Array, Cell, Sample
+from vclass.core.parameters import Counts, Parameters, Range, parameter
+from vclass.photometry.analysis.periodogram import BAND_UHZ
+from vclass.photometry.analysis.visits import find_visit_starts
+from vclass.photometry.curve import LightCurve
+from vclass.photometry.simulation import instruments, signals
+from vclass.photometry.simulation.instruments import IN_SPACE, INSTRUMENTS, RedNoise, Sampling
+from vclass.photometry.simulation.signals import log_uniform
+
+MIXTURES = {
+    "mixed": {"tess": 0.27, "tess-20s": 0.03, "kepler": 0.08, "k2": 0.17, "galex": 0.25, "ground": 0.2},
+    "space": {"tess": 0.6, "tess-20s": 0.04, "kepler": 0.16, "k2": 0.2},
+}
+VARIABLES = ("p_mode", "g_mode", "hybrid", "eclipsing", "other_variable")
+
+
+@dataclass(frozen=True)
+class SkyParameters(Parameters):
+    task: str = parameter("pulsation", "Task", choices=("pulsation", "variability"))
+    instrument: str = parameter("mixed", "Instrument", choices=(*MIXTURES, *INSTRUMENTS))
+    run_share: Range = parameter((0.15, 1.0), "Share of a run", 0.02, 13, help="Of a sector, month or campaign")
+    variable_share: float = parameter(0.4, "Share not nov", 0, 1)
+    snr: Range = parameter((4.5, 50.0), "S/N", 0.1, 1e4, help="Main peak over the local mean noise; log-uniform")
+    modes: Counts = parameter((1, 8), "Modes", 1, 100, help="A g-mode star has three more")
+    noise_ppt: Range = parameter((1.0, 60.0), "Noise σ (ppt)", 0.001, 300, help="Log-uniform")
+    split_share: float = parameter(0.3, "With split modes", 0, 1, help="Triplets from rotation")
+    changing_share: float = parameter(0.3, "With changing modes", 0, 1)
+    eclipse_share: float = parameter(0.15, "With eclipses", 0, 1, help="For pulsation, in either class")
+    spot_share: float = parameter(0.2, "With spots", 0, 1, help="For pulsation, in either class")
+    slow_mode_share: float = parameter(0.0, "With g-modes", 0, 1, help="For pulsation from space, in either class")
+    skewed_share: float = parameter(0.0, "With skewed noise", 0, 1, help="As pipelines leave it that clip one side")
+    red_noise_share: float = parameter(0.6, "With red noise", 0, 1)
+    flare_share: float = parameter(0.25, "With flares", 0, 1)
+    flares: Counts = parameter((1, 1), "Flares", 1, 1000, help="In a star that has any; long runs get more")
+    outlier_share: float = parameter(0.8, "With outliers", 0, 1)
+    artefact_share: float = parameter(0.9, "With false peaks", 0, 1, help="Kepler's comb, GALEX's dither")
+
+    @property
+    def mixture(self) -> dict[str, float]:
+        return MIXTURES.get(self.instrument, {self.instrument: 1.0})
+
+    @property
+    def mean_bytes(self) -> float:
+        share = float(np.sqrt(np.prod(self.run_share)))
+        points = {name: share * days * 86400 / cadence for name, (cadence, days, _) in IN_SPACE.items()}
+        return 12 * sum(weight * points.get(name, 500) for name, weight in self.mixture.items())
+
+    def draw_modes(
+        self, time_s: Array, frequencies_uhz: Array, exposure_s: float, visits: int, rng: Generator
+    ) -> Array:
+        # Splitting that the run cannot resolve would only change the amplitude at random.
+        splitting = log_uniform(rng, 0.1, 15) * (rng.random() < self.split_share)
+        splitting *= splitting * time_s[-1] > 2e6 and visits == 1
+        change = rng.uniform(0.1, 0.9) * (rng.random() < self.changing_share)
+        return signals.modes(time_s, frequencies_uhz, exposure_s, splitting, change, rng)
+
+
+def generate(parameters: SkyParameters, seed: int, indices: Sequence[int]) -> list[Sample]:
+    return [_Star(parameters, np.random.default_rng([seed, index])).observe() for index in indices]
+
+
+class _Star:
+    """One simulated star, whose flux is built up in units of its white noise."""
+
+    def __init__(self, p: SkyParameters, rng: Generator) -> None:
+        self.p, self.rng = p, rng
+        self.instrument = str(rng.choice(list(p.mixture), p=list(p.mixture.values())))
+        self.observed: Sampling = instruments.sampling(self.instrument, p.run_share, rng)
+        self.time_s = self.observed.time_s
+        self.starts = find_visit_starts(self.time_s)
+        self.sigma_ppt = log_uniform(rng, *p.noise_ppt)
+        knee = log_uniform(rng, 10, 300 if self.instrument in IN_SPACE else 3000)
+        self.red = RedNoise(knee * (rng.random() < p.red_noise_share), rng.uniform(1, 2.2))
+        # Visits are added in power, so the noise in the spectrum is that of a typical visit.
+        points = np.diff(np.r_[self.starts, len(self.time_s)]).astype(float)
+        self.floor = float(np.sqrt(np.pi * points.sum() / np.sum(points**2)))
+        self.gain = float(points.sum() / points.max()) ** 0.25
+        self.truth: dict[str, Cell] = {"true_instrument": self.instrument, "true_noise_ppt": self.sigma_ppt}
+
+    def observe(self) -> Sample:
+        p, rng, time_s = self.p, self.rng, self.time_s
+        flux = rng.standard_normal(len(time_s))
+        if self._has(p.skewed_share):
+            flux += rng.uniform(-0.07, 0.07) * (flux * flux - 1)
+        if self.red.knee_uhz:
+            flux += self.red.draw(self.observed, rng)
+        if rng.random() < p.outlier_share:
+            flux += instruments.outliers(len(time_s), rng)
+        if rng.random() < p.flare_share:
+            flux += signals.flares(time_s, int(rng.integers(p.flares[0], p.flares[1] + 1)), rng)
+        if rng.random() < p.artefact_share:
+            flux += self.floor * instruments.false_peaks(self.instrument, time_s, rng)
+
+        label = "nov"
+        if rng.random() < p.variable_share:
+            # A single night or half an hour cannot show the slower kinds.
+            slow_kinds = p.task == "variability" and self.instrument in IN_SPACE
+            label = str(rng.choice(VARIABLES)) if slow_kinds else "p_mode"
+        if label in ("p_mode", "hybrid"):
+            flux += self._modes("p", log_uniform(rng, 1.03 * BAND_UHZ[0], min(BAND_UHZ[1], self._highest_uhz())))
+        if label in ("g_mode", "hybrid"):
+            flux += self._modes("g", log_uniform(rng, 110, 600))
+        # For `pulsation`, slow signals are a nuisance of any size.
+        nuisance = (3.0, 1000.0) if p.task == "pulsation" else None
+        if label == "eclipsing" or (nuisance and rng.random() < p.eclipse_share):
+            orbit = (
+                log_uniform(rng, max(4, 4e6 / time_s[-1]), 200) if self.instrument in IN_SPACE else rng.uniform(30, 200)
+            )
+            flux += self._amplitude("orbit", orbit, nuisance) * signals.eclipses(time_s, orbit, rng)
+        if label == "other_variable" or (nuisance and rng.random() < p.spot_share):
+            spin = log_uniform(rng, min(max(2, 4e6 / time_s[-1]), 60), 400 if nuisance else 120)
+            flux += self._amplitude("spin", spin, nuisance) * signals.spots(time_s, spin, rng)
+        if nuisance and self.instrument in IN_SPACE and self._has(p.slow_mode_share):
+            flux += self._modes("g", rng.uniform(110, 795))
+
+        curve = LightCurve(time_s, (flux * self.sigma_ppt).astype(np.float32), self.starts, self.observed.family)
+        return Sample(curve, "pulsator" if label == "p_mode" and nuisance else label, self.truth)
+
+    def _has(self, share: float) -> bool:
+        """A share of 0 draws no number, so that recipes which lack it keep their items."""
+        return share > 0 and self.rng.random() < share
+
+    def _highest_uhz(self) -> float:
+        """Modes a little above Nyquist show as their mirrors."""
+        return 0.65e6 / self.observed.cadence_s
+
+    def _amplitude(self, name: str, frequency_uhz: float, snr: Range | None = None) -> float:
+        ratio = log_uniform(self.rng, *(snr or self.p.snr))
+        amplitude = ratio * self.floor / self.gain * float(np.hypot(1, self.red.amplitude(frequency_uhz)))
+        self.truth |= {f"true_{name}_uhz": frequency_uhz, f"true_{name}_ppt": amplitude * self.sigma_ppt}
+        self.truth[f"true_{name}_snr"] = ratio
+        return amplitude
+
+    def _modes(self, kind: str, main_uhz: float) -> Array:
+        p, rng = self.p, self.rng
+        count = int(rng.integers(p.modes[0], p.modes[1] + 1))
+        if kind == "p":
+            frequencies = signals.p_mode_frequencies(main_uhz, count, rng)
+        else:
+            frequencies = signals.g_mode_frequencies(main_uhz, count + 3, rng)
+        self.truth[f"true_{kind}_modes"] = len(frequencies)
+        wave = p.draw_modes(self.time_s, frequencies, self.observed.exposure_s, len(self.starts), rng)
+        return self._amplitude(kind, main_uhz) * wave

@@ -1,0 +1,1 @@
+"""Arguments, their libration and their images: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Networks for angles. Only the training process imports them."""

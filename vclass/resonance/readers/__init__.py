@@ -1,0 +1,1 @@
+"""Angles, plots of them, and the output of integrators."""

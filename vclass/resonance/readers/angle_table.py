@@ -1,0 +1,135 @@
+"""Resonant arguments in tables: time and angle, or the four columns of Carruba et al.'s `res_arg` files."""
+
+import re
+
+import numpy as np
+
+from vclass.core.errors import ReadError
+from vclass.core.items import Array, Item
+from vclass.resonance.angles import AngleSeries
+from vclass.resonance.options import AngleOptions
+from vclass.resonance.readers.angle_units import angle_unit
+from vclass.tables import rows
+from vclass.tables.facts import facts_of
+from vclass.tables.input_file import InputFile
+from vclass.tables.table import Table
+from vclass.tables.time_units import TIME_UNITS_S, YEAR_S, named_time_unit
+
+ANGLE_WORDS = {"angle", "sigma", "σ", "phi", "φ", "theta", "arg", "argument", "resarg"}
+TIME_KEYS = ("time", "times", "t")
+# The `resonances` package saves data-BODY-RESONANCE.csv, with years and radians.
+_PACKAGE_FILE = re.compile(r"data-(.+?)(?:-(\d+[RVEMJSUN][-+]\d.*|[a-z]+\d+(?:_\w+)?|\d*[gs][-+].*))?")
+_PACKAGE_KEYS = ("times", "angle", "a", "e")
+
+
+def is_companion(name: str, siblings: frozenset[str]) -> bool:
+    """The periodograms, plots and summaries in an output folder of the `resonances` package."""
+    extra = (
+        name in ("summary.csv", "simulation.json", "simulation.cfg") or name.endswith(".png") or "-periodogram-" in name
+    )
+    return extra and "summary.csv" in siblings and any(other.startswith("data-") for other in siblings)
+
+
+def holds_angles(file: InputFile, table: Table) -> bool:
+    if _is_res_arg(table):
+        return True
+    if angles := _angle_columns(table):
+        # Beside a time and a brightness, `sigma` is an error.
+        may_be_error = len(table.columns) > 2 and [table.keys[n] for n in angles] == ["sigma"]
+        if not may_be_error:
+            return True
+        if not file.kinds:
+            return bool(np.nanmin(table.numbers(angles[0])) <= 0 or np.ptp(table.numbers(angles[0])) > 3)
+    if file.kinds:
+        return AngleSeries.kind in file.kinds
+    if len(table.columns) != 2:
+        return False
+    time, values = table.numbers(0), table.numbers(1)
+    usable = np.isfinite(time) & np.isfinite(values)
+    if named_time_unit(table, 0).endswith("yr") or not usable.any():
+        return bool(usable.any())
+    time, values = time[usable], values[usable]
+    # No star changes by a third while keeping within 360 counts.
+    usual_range = np.ptp(np.percentile(values, [10, 90]))
+    return bool(np.ptp(time) > 1e4 and values.min() >= -180 and values.max() <= 360 and usual_range > 60)
+
+
+def _is_res_arg(table: Table) -> bool:
+    if table.names or len(table.columns) != 4:
+        return False
+    return bool(np.mean(np.abs(np.hypot(table.numbers(1), table.numbers(2)) - 1) < 0.01) > 0.9)
+
+
+def _angle_columns(table: Table) -> list[int]:
+    if table.has(*_PACKAGE_KEYS):
+        return [table.keys.index("angle")]
+    return [
+        n
+        for n, key in enumerate(table.keys)
+        if ANGLE_WORDS & set(table.words(n)) and not re.search("cos|sin|filt|peri", key)
+    ]
+
+
+def time_column(file: InputFile, table: Table) -> int:
+    timelike = [
+        n for n in range(len(table.names)) if set(TIME_KEYS) & set(table.words(n)) or table.keys[n].endswith("yr")
+    ]
+    for column in (table.chosen(file.options.time_column), table.find(*TIME_KEYS), *timelike):
+        if column is not None:
+            return column
+    if table.names and len(table.columns) > 2:
+        raise table.ask("the time", "--time-column")
+    return 0
+
+
+def years(file: InputFile, table: Table, column: int, stated: str = "") -> tuple[Array, str]:
+    """The class does not depend on the unit of time, so years are assumed where nothing says."""
+    unit = file.options.time_unit or stated or named_time_unit(table, column)
+    note = f"time: {table.title(column)}, in {unit or 'yr (assumed)'}"
+    return table.numbers(column) * (TIME_UNITS_S[unit or "yr"] / YEAR_S), note
+
+
+def angle_series(time_yr: Array, angle_deg: Array) -> tuple[AngleSeries, list[str]]:
+    kept, notes = rows.usable_rows(time_yr, angle_deg, {})
+    time_yr, angle_deg = time_yr[kept], angle_deg[kept] % 360
+    if np.ptp(angle_deg) == 0:
+        raise ReadError(f"the angle is constant: every value is {angle_deg[0]:g}°")
+    first = rows.first_at_each_time(time_yr, angle_deg, notes)  # wrapped angles are never averaged
+    return AngleSeries(time_yr[first], angle_deg[first].astype(np.float32)), notes
+
+
+def rows_by_body(file: InputFile, table: Table, time_yr: Array) -> dict[str, Array]:
+    """Each body's rows in order of time."""
+    groups = rows.groups(table, rows.id_column(table, file.options.id_column))
+    return {name: group[np.argsort(time_yr[group], kind="stable")] for (name,), group in groups}
+
+
+def read_angles(file: InputFile, table: Table) -> list[Item]:
+    res_arg, package = _is_res_arg(table), table.has(*_PACKAGE_KEYS)
+    time = time_column(file, table)
+    chosen = table.chosen(file.options.value_column)
+    columns = [chosen] if chosen is not None else [3] if res_arg else _angle_columns(table)
+    if not columns and len(table.columns) != 2:
+        raise table.ask("the angle", "--value-column")
+    columns = columns or [1 - time]
+    time_yr, time_note = years(file, table, time, "Myr" if res_arg else "yr" if package else "")
+    from_name = _PACKAGE_FILE.fullmatch(file.name.stem) if package else None
+    format = "res-arg" if res_arg else "resonances" if package else "angle-table"
+
+    groups = rows_by_body(file, table, time_yr)
+    items = []
+    for column in columns:
+        angles = table.numbers(column)
+        stated = file.options.as_type(AngleOptions).angle_unit or ("deg" if res_arg else "rad" if package else "")
+        unit, unit_note = angle_unit([angles[group] for group in groups.values()], table.words(column), stated)
+        angle_deg = np.degrees(angles) if unit == "rad" else angles
+        for name, group in groups.items():
+            series, notes = angle_series(time_yr[group], angle_deg[group])
+            part = table.names[column] if len(columns) > 1 else ""
+            if from_name:
+                name, part = from_name[1], from_name[2] or ""
+            elif facts := facts_of(table):
+                name, part = facts.get("object", name), facts.get("part", part)
+            reading = [time_note, f"angle: {table.title(column)}, in {unit_note}", *notes, *table.notes]
+            items.append(file.item(series, format, reading, name, part))
+    return items

@@ -1,0 +1,69 @@
+"""Resonant dynamics, as the rest of vclass sees it."""
+
+from functools import partial
+from pathlib import Path
+
+from vclass.resonance.angles import AngleImage, AngleSeries
+from vclass.resonance.archives import small_body_links
+from vclass.resonance.edits import edited_image, edited_image_notes, image_edits_in
+from vclass.resonance.encoders import ENCODERS
+from vclass.resonance.measurements import ANGLE_COLUMNS, angle_features, measure_series
+from vclass.resonance.networks.table import NETWORKS
+from vclass.resonance.options import AngleOptions
+from vclass.resonance.readers.dispatch import COMPANIONS, FILE_READERS, TABLE_READERS
+from vclass.resonance.readers.resonances_summary import summary_of
+from vclass.resonance.rule import libration_rule
+from vclass.resonance.simulation.table import GENERATORS, PRESETS
+from vclass.resonance.tasks import RESONANCE, SECULAR
+from vclass.resonance.thumbnails import ANGLE_VIEWS, angle_thumbnail
+from vclass.resonance.writers import write_image, write_series
+from vclass.sciences.protocol import BuiltInTask, Kind, Science
+
+SERIES = Kind(
+    AngleSeries,
+    "angle series",
+    ANGLE_VIEWS,
+    angle_thumbnail,
+    write_series,
+    columns=ANGLE_COLUMNS,
+    measure=measure_series,
+    features=angle_features,
+    base_model="resonance",
+    links=small_body_links,
+)
+IMAGE = Kind(
+    AngleImage,
+    "images",
+    ANGLE_VIEWS,
+    angle_thumbnail,
+    write_image,
+    suffix=".png",
+    compressed=True,
+    columns=ANGLE_COLUMNS,
+    features=angle_features,
+    base_model="resonance",
+    edited=edited_image,
+    edited_notes=edited_image_notes,
+    edits_in=image_edits_in,
+    links=small_body_links,
+)
+
+SCIENCE = Science(
+    "resonance",
+    kinds=(SERIES, IMAGE),
+    tasks=(
+        BuiltInTask(RESONANCE, partial(libration_rule, RESONANCE), "m12", {"speed": (0, 1.6)}),
+        BuiltInTask(SECULAR, partial(libration_rule, SECULAR), "nu6"),
+    ),
+    analysis_version=2,
+    options=AngleOptions,
+    file_readers=FILE_READERS,
+    table_readers=TABLE_READERS,
+    companions=COMPANIONS,
+    summary_of=summary_of,
+    encoders=ENCODERS,
+    networks=NETWORKS,
+    generators=GENERATORS,
+    presets=PRESETS,
+    models_folder=Path(__file__).with_name("bundled"),
+)

@@ -1,0 +1,1 @@
+"""Synthetic angles and plots."""

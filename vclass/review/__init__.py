@@ -1,1 +1,0 @@
-"""Learning while labelling, queues, audits and agreement: arrays in, arrays out."""

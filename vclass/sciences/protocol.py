@@ -1,0 +1,130 @@
+"""What a science provides. Nothing outside its package asks which kind an item is, or what a task is called."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vclass.core.figures.thumbnails import Thumbnail
+from vclass.core.items import Array, Data, Item
+from vclass.core.prediction import Measurements, Prediction
+from vclass.core.tasks import Task
+from vclass.sciences.model_parts import Encoder, Generator, Network
+from vclass.tables.input_file import InputFile
+from vclass.tables.labels.header import Summary
+from vclass.tables.options import ReadOptions
+from vclass.tables.table import Table
+
+Edits = Mapping[str, Any]
+"""The latest value of each edit of an item, by name. Values are what JSON can hold."""
+
+
+def _no_features(columns: Mapping[str, Array], count: int) -> Array:
+    return np.zeros((count, 0), np.float32)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of data. The callables take an instance of `data`."""
+
+    data: type[Data]
+    title: str
+    """In the plural, as in `light curves`."""
+    views: Mapping[str, tuple[str, str]]
+    """The titles of each thumbnail's horizontal and vertical axis. The first view is the default."""
+    thumbnail: Callable[[Any, str, tuple[int, int]], Thumbnail]
+    """Draws a view in so many rows and columns of pixels."""
+    write: Callable[[Any, Path, Mapping[str, object]], None]
+    """Writes a file that reads back as the same item, with these facts in it."""
+    suffix: str = ".csv"
+    compressed: bool = False
+    """Whether a project stores it compressed."""
+    columns: Mapping[str, type] = field(default_factory=dict)
+    """The names and types of what `measure` gives."""
+    measure: Callable[[Any], Measurements] = lambda data: Measurements()
+    features: Callable[[Mapping[str, Array], int], Array] = _no_features
+    """The numeric columns of so many items as the learner's input. Stored models depend on its width and order."""
+    base_model: str = ""
+    """The bundled model that the learner builds on in a task of the user's own."""
+    statistics: Callable[[Sequence[Any]], dict[str, Array]] = lambda items: {}
+    """Further numbers for each item of an evaluation. Recovery is fitted against those whose names end in `snr`."""
+    figures: Callable[[Any], Iterable[Any]] | None = None
+    """Pages of matplotlib figures that follow from an evaluation with those numbers."""
+    join: Callable[[Sequence[Any]], Data] | None = None
+    """Makes one of several visits to an object."""
+    edited: Callable[[Any, Edits], Data] = lambda data, edits: data
+    """The data as its edits have it analysed. Edits that it does not know are ignored."""
+    edited_notes: Callable[[Sequence[str], Edits], Sequence[str]] = lambda notes, edits: notes
+    """The reading notes likewise."""
+    edits_in: Callable[[ReadOptions], Edits] = lambda options: {}
+    """The reading options that leave an item's key as it is, as edits for an item that is imported again."""
+    links: Callable[[Item], dict[str, str]] = lambda item: {}
+    """Where to look its object up, by the archive's name."""
+
+    @property
+    def name(self) -> str:
+        return self.data.kind
+
+
+@dataclass(frozen=True)
+class BuiltInTask:
+    task: Task
+    rule: Callable[[Any], Prediction]
+    """The classical baseline."""
+    demo_preset: str = ""
+    demo_parameters: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class FileReader:
+    """For files that are no plain tables."""
+
+    recognises: Callable[[InputFile], bool]
+    read: Callable[[InputFile], list[Item]]
+
+
+class Rank(IntEnum):
+    """The order in which the table readers of all sciences are tried."""
+
+    PRODUCT = 0
+    """Knows the table by a set of columns."""
+    NAMED = 1
+    """Finds a column of its own by name."""
+    GUESS = 2
+    FALLBACK = 3
+
+
+@dataclass(frozen=True)
+class TableReader:
+    rank: Rank
+    read: Callable[[InputFile, Table], list[Item] | None]
+    """Gives None for a table that is not its own."""
+
+
+@dataclass(frozen=True)
+class Science:
+    name: str
+    kinds: tuple[Kind, ...]
+    tasks: tuple[BuiltInTask, ...]
+    analysis_version: int = 1
+    """Raise it when measurements or a rule change. Projects then measure their items again."""
+    likely_task: Callable[[Sequence[Item]], str] = lambda items: ""
+    """The task that suits these items; by default the first."""
+    options: type[ReadOptions] = ReadOptions
+    file_readers: tuple[FileReader, ...] = ()
+    table_readers: tuple[TableReader, ...] = ()
+    companions: tuple[Callable[[str, frozenset[str]], bool], ...] = ()
+    """Whether the file of this name, among these siblings, is read along with another and is no item itself."""
+    summary_of: Callable[[Table], Summary | None] = lambda table: None
+    """Recognises another program's table of classes."""
+    encoders: tuple[Encoder, ...] = ()
+    networks: Mapping[str, Network] = field(default_factory=dict)
+    """The first that suits a task is its default."""
+    generators: tuple[Generator, ...] = ()
+    presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Recipes by name, as their TOML files would have them."""
+    models_folder: Path | None = None
+    """Holds its bundled models."""

@@ -1,0 +1,89 @@
+"""Reading one file or table, by whichever science knows it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from vclass.core.errors import OpenQuestion, ReadError
+from vclass.core.items import Item
+from vclass.sciences.options import own_options
+from vclass.sciences.protocol import Science, TableReader
+from vclass.sciences.table import get_kind, kinds_in_words, sciences
+from vclass.tables import rows
+from vclass.tables.arrays import one_row_per_point
+from vclass.tables.astropy_table import parse_self_describing, self_describing_format
+from vclass.tables.input_file import MAX_POINTS, InputFile
+from vclass.tables.options import ReadOptions
+from vclass.tables.table import Table
+from vclass.tables.text_table import parse_text
+from vclass.tables.unusable import refuse_if_not_text
+from vclass.tables.workbook import first_sheet_as_text, is_workbook
+
+
+def read_file(path: Path, options: ReadOptions = ReadOptions(), kinds: tuple[str, ...] = ()) -> list[Item]:
+    """The items in one file; with `kinds`, items of another kind are refused."""
+    file = InputFile.open(path, options, kinds)
+    for science in sciences():
+        for reader in science.file_readers:
+            if reader.recognises(file):
+                with _asked_by(science):
+                    return _checked(reader.read(file), kinds)
+    return read_table(file, _parse(file))
+
+
+def read_table(file: InputFile, table: Table) -> list[Item]:
+    hinted = replace(file, kinds=file.kinds or _kinds_answered_for(file.options))
+
+    def order(pair: tuple[Science, TableReader]) -> tuple[int, bool]:
+        return pair[1].rank, not any(kind.name in hinted.kinds for kind in pair[0].kinds)
+
+    for science, reader in sorted(((s, reader) for s in sciences() for reader in s.table_readers), key=order):
+        with _asked_by(science):
+            if (items := reader.read(hinted, table)) is not None:
+                return _checked(items, file.kinds)
+    raise ReadError("it is a table of no kind that vclass knows")
+
+
+def _kinds_answered_for(options: ReadOptions) -> tuple[str, ...]:
+    """With no task, the options of a single science say what a bare table is."""
+    answered = [science for science in sciences() if set(own_options(science)) & set(options.answers)]
+    return answered[0].tasks[0].task.kinds if len(answered) == 1 else ()
+
+
+@contextmanager
+def _asked_by(science: Science) -> Iterator[None]:
+    try:
+        yield
+    except OpenQuestion as question:
+        question.science = science.name
+        raise
+
+
+def _checked(items: list[Item], kinds: tuple[str, ...]) -> list[Item]:
+    if not items:
+        raise ReadError("it holds nothing to classify")
+    if kinds and items[0].kind not in kinds:
+        raise ReadError(f"this task takes {kinds_in_words(kinds)}, not {get_kind(items[0].kind).title}")
+    return items
+
+
+def _parse(file: InputFile) -> Table:
+    if format := self_describing_format(file.content):
+        return parse_self_describing(file.content, format)
+    if is_workbook(file.content):
+        return parse_text(first_sheet_as_text(file.content))
+    refuse_if_not_text(file.content)
+    _refuse_if_too_long(file)
+    return one_row_per_point(parse_text(file.content))
+
+
+def _refuse_if_too_long(file: InputFile) -> None:
+    """Counting lines is much quicker than parsing them. Only a table of several items may be longer."""
+    if len(file.content) < 4 * MAX_POINTS or file.options.id_column:
+        return
+    lines = file.content.count(b"\n")
+    if lines > MAX_POINTS + 1000:
+        head = parse_text(file.content[: file.content.rfind(b"\n", 0, 200_000)])
+        if head.find(*rows.ID_KEYS, *rows.MORE_ID_KEYS, *rows.BAND_KEYS) is None:
+            raise ReadError(f"it has {lines:,} lines, over the limit of {MAX_POINTS:,} points for one item")

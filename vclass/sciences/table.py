@@ -1,0 +1,99 @@
+"""The table of sciences, and look-ups across it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from vclass.core.errors import UsageError
+from vclass.core.tasks import Task, TaskClass, check_class_name
+from vclass.sciences.model_parts import Encoder, Generator, Network
+from vclass.sciences.protocol import BuiltInTask, Kind, Science
+
+SCIENCES = ["vclass.photometry.science", "vclass.resonance.science"]
+"""Modules that each define `SCIENCE`. They are named and not imported, since they build on this package."""
+
+
+def sciences() -> tuple[Science, ...]:
+    return _loaded(tuple(SCIENCES))
+
+
+@cache
+def _loaded(modules: tuple[str, ...]) -> tuple[Science, ...]:
+    return tuple(import_module(module).SCIENCE for module in modules)
+
+
+def _find_kind(name: str) -> tuple[Science, Kind]:
+    for science in sciences():
+        for kind in science.kinds:
+            if kind.name == name:
+                return science, kind
+    raise UsageError(f"Items of the kind '{name}' need a newer vclass.")
+
+
+def get_kind(name: str) -> Kind:
+    return _find_kind(name)[1]
+
+
+def science_of(task: Task) -> Science:
+    return _find_kind(task.kinds[0])[0]
+
+
+def kinds_in_words(names: Sequence[str]) -> str:
+    return " and ".join(get_kind(name).title for name in names)
+
+
+def measured_columns(task: Task) -> dict[str, type]:
+    return {name: type for kind in task.kinds for name, type in get_kind(kind).columns.items()}
+
+
+def built_in_tasks() -> dict[str, BuiltInTask]:
+    return {entry.task.name: entry for science in sciences() for entry in science.tasks}
+
+
+def all_tasks() -> dict[str, Task]:
+    return {name: entry.task for name, entry in built_in_tasks().items()}
+
+
+def get_task(name: str) -> Task:
+    tasks = all_tasks()
+    if name not in tasks:
+        raise UsageError(f"There is no task '{name}'; choose from {', '.join(tasks)}.")
+    return tasks[name]
+
+
+def own_task(name: str, classes: Sequence[str], kinds: tuple[str, ...]) -> Task:
+    """A task of the user's. It has no model until one is learnt or trained."""
+    if name in all_tasks():
+        raise UsageError(f"'{name}' is a built-in task; give yours another name.")
+    if len({entry.casefold() for entry in classes}) < max(len(classes), 2):
+        raise UsageError("A task needs at least two classes, each named once.")
+    for entry in classes:
+        check_class_name(entry)
+    return Task(name, name, tuple(TaskClass(code, entry, entry) for code, entry in enumerate(classes)), kinds, "")
+
+
+def all_encoders() -> dict[str, Encoder]:
+    return {encoder.name: encoder for science in sciences() for encoder in science.encoders}
+
+
+def get_encoder(name: str, version: int = 1) -> Encoder:
+    """Models made with an earlier `version` get today's analysis."""
+    encoders = all_encoders()
+    if name not in encoders:
+        raise UsageError(f"There is no encoder '{name}'; this vclass has {', '.join(encoders)}.")
+    if version > encoders[name].version:
+        raise UsageError(f"The model needs version {version} of the encoder '{name}', which a newer vclass has.")
+    return encoders[name]
+
+
+def all_networks() -> dict[str, Network]:
+    return {name: network for science in sciences() for name, network in science.networks.items()}
+
+
+def all_generators() -> dict[str, Generator]:
+    return {generator.name: generator for science in sciences() for generator in science.generators}
+
+
+def all_presets() -> dict[str, Mapping[str, Any]]:
+    return {name: preset for science in sciences() for name, preset in science.presets.items()}

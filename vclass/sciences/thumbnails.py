@@ -1,0 +1,25 @@
+"""Thumbnails of any kind of item."""
+
+from collections.abc import Mapping
+
+from vclass.core.errors import UsageError
+from vclass.core.figures.thumbnails import Thumbnail
+from vclass.core.items import Data
+from vclass.core.tasks import Task
+from vclass.sciences.table import get_kind
+
+
+def views_for(task: Task) -> Mapping[str, tuple[str, str]]:
+    return {name: axes for kind in task.kinds for name, axes in get_kind(kind).views.items()}
+
+
+def checked_view(task: Task, view: str | None) -> str:
+    views = views_for(task)
+    if view and view not in views:
+        raise UsageError(f"There is no view '{view}' for {task.name}; choose from {', '.join(views)}.")
+    return view or next(iter(views))
+
+
+def thumbnail(data: Data, view: str, shape: tuple[int, int]) -> Thumbnail:
+    """`shape` is rows and columns of pixels."""
+    return get_kind(data.kind).thumbnail(data, view, shape)

@@ -1,0 +1,1 @@
+"""Tables that give labels, notes or catalogue values."""

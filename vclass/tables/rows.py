@@ -1,0 +1,73 @@
+"""Choosing the rows of a table that are measurements, and saying which were dropped and why."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from vclass.core.errors import ReadError
+from vclass.core.items import Array
+from vclass.tables.input_file import MAX_POINTS, MIN_POINTS
+from vclass.tables.table import Table
+
+ID_KEYS = ("object", "object_id", "objid", "obj_id", "star", "star_id", "target", "target_id", "name", "source_id")
+MORE_ID_KEYS = (
+    *("oid", "objectid", "diaobjectid", "asas_sn_id", "tic", "tic_id", "ticid", "kic", "epic"),
+    *("asteroid", "body", "particle", "star_name", "id"),
+)
+BAND_KEYS = ("band", "filter", "filtercode", "passband", "phot_filter", "flt", "filt", "bandpass")
+
+
+def id_column(table: Table, answer: str) -> int | None:
+    """The column that names objects. One that differs from row to row names observations instead."""
+    if answer:
+        return table.chosen(answer)
+    for key in (*ID_KEYS, *MORE_ID_KEYS):
+        column = table.find(key)
+        if column is not None and len(set(table.texts(column))) * MIN_POINTS <= len(table):
+            return column
+    return None
+
+
+def groups(table: Table, *columns: int | None, among: Array | None = None) -> Iterator[tuple[tuple[str, ...], Array]]:
+    """Each combination of these columns' texts with its row numbers, in order of appearance. `among` is a mask."""
+    wanted = np.arange(len(table)) if among is None else np.flatnonzero(among)
+    if all(column is None for column in columns):
+        if len(wanted):
+            yield ("",) * len(columns), wanted
+        return
+    rows: dict[tuple[str, ...], list[int]] = {}
+    texts = [[""] * len(wanted) if column is None else table.texts(column)[wanted] for column in columns]
+    for row, key in zip(wanted.tolist(), zip(*texts, strict=True), strict=True):
+        rows.setdefault(key, []).append(row)
+    yield from ((key, np.array(numbers)) for key, numbers in rows.items())
+
+
+def usable_rows(time: Array, values: Array, rejects: Mapping[str, Array]) -> tuple[Array, list[str]]:
+    """Row numbers in order of time, and a note for each reason that dropped some."""
+    if len(time) > MAX_POINTS:
+        raise ReadError(f"it has {len(time):,} points, over the limit of {MAX_POINTS:,} for one item")
+    kept = np.isfinite(time) & np.isfinite(values)
+    if not kept.any():
+        raise ReadError(f"every {'value' if np.isfinite(time).any() else 'time'} is NaN, blank or not a number")
+    notes = [] if kept.all() else [f"dropped {np.sum(~kept):,} rows with a blank, a limit or no number"]
+    for reason, rejected in rejects.items():
+        if count := int(np.sum(kept & rejected)):
+            notes.append(f"dropped {count:,} rows {reason}")
+            kept &= ~rejected
+    rows = np.flatnonzero(kept)
+    if len(rows) < MIN_POINTS:
+        raise ReadError("; ".join([f"only {len(rows)} usable points, fewer than {MIN_POINTS}", *notes]))
+    return rows[np.argsort(time[rows], kind="stable")], notes
+
+
+def first_at_each_time(time: Array, values: Array, notes: list[str]) -> Array:
+    """The index of the first of the rows that share each time. `time` is sorted."""
+    first = np.r_[True, np.diff(time) > 0]
+    if not first.all():
+        if np.sum(~first[1:] & (np.diff(values) != 0)) > 0.3 * len(time) or first.sum() < MIN_POINTS:
+            raise ReadError(
+                "many rows share a time but not a value: the times are rounded too far (see --time-column), "
+                "or the table holds several objects (see --id-column)"
+            )
+        notes.append(f"merged {np.sum(~first):,} rows that repeat a time")
+    return np.flatnonzero(first)

@@ -1,1 +1,0 @@
-"""Networks, fitting and ONNX export. Only the worker, a child process, imports TensorFlow."""

@@ -1,1 +1,0 @@
-"""Each function maps a Keras input to the last hidden layer; `assemble` adds the softmax."""

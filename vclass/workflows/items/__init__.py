@@ -1,0 +1,1 @@
+"""Adding and changing the items of a project."""

@@ -1,0 +1,1 @@
+"""Importing, queueing, auditing and merging labels."""

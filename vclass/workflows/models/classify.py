@@ -1,0 +1,135 @@
+"""Files in, table out, with no project."""
+
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from vclass.core.files import StrPath
+from vclass.core.items import Cell
+from vclass.core.names import name_items
+from vclass.core.parallel import map_chunks
+from vclass.core.progress import SILENT, Progress
+from vclass.core.tasks import Task
+from vclass.learning.assessment import assess
+from vclass.learning.library import load_model
+from vclass.learning.model import Model
+from vclass.sciences.options import read_options
+from vclass.sciences.table import get_task, measured_columns
+from vclass.sciences.targets import check_output, without_outputs
+from vclass.tables.options import ReadOptions
+from vclass.tables.writers import table_format, to_astropy, write_table
+from vclass.workflows.reading.read import Failure, describe_assumptions, list_sources, read_sources
+from vclass.workflows.reading.sources import Inputs, Source, source_chunks
+
+if TYPE_CHECKING:
+    from astropy.table import Table
+
+Records = list[dict[str, Cell]]
+LONG_ABOVE_BYTES = 100_000_000
+"""More than this takes longer to classify than worker processes take to start."""
+
+
+@dataclass(frozen=True)
+class Classification:
+    task: Task
+    records: Records
+    failures: list[Failure]
+    """Files that could not be read, and items whose analysis failed."""
+
+    @property
+    def types(self) -> dict[str, type]:
+        return table_types(self.task)
+
+    @property
+    def assumptions(self) -> list[str]:
+        """A line for each kind of assumption."""
+        made = (what for record in self.records for what in str(record["assumed"]).split("; ") if what)
+        return describe_assumptions(Counter(made))
+
+
+def table_types(task: Task) -> dict[str, type]:
+    return {
+        **dict.fromkeys(("id", "object", "part", "source", "predicted"), str),
+        **{f"p_{name}": float for name in task.class_names},
+        **dict.fromkeys(("model", "flags"), str),
+        **measured_columns(task),
+        **dict.fromkeys(("rule", "assumed"), str),
+    }
+
+
+def classify_to_table(
+    paths: Sequence[Path],
+    task: Task,
+    model: Model,
+    options: ReadOptions,
+    output: Path,
+    format: str | None = None,
+    progress: Progress = SILENT,
+    scheduler: str | None = None,
+) -> Classification:
+    format = table_format(output, format)
+    check_output(output, [*paths, *model.files], table_types(task))
+    result = classify_files(without_outputs(paths, [output]), task, model, options, progress, scheduler)
+    write_table(output, result.types, result.records, format)
+    return result
+
+
+def classify_files(
+    inputs: Inputs,
+    task: Task,
+    model: Model,
+    options: ReadOptions,
+    progress: Progress = SILENT,
+    scheduler: str | None = None,
+) -> Classification:
+    sources, failures = list_sources(inputs)
+    if scheduler:  # its workers have other working folders
+        sources = replace(sources, files=[str(Path(file).absolute()) for file in sources.files])
+    records: Records = []
+    done = 0
+    progress.update("Classifying", 0, len(sources))
+    long = any(total > LONG_ABOVE_BYTES for total in accumulate(source.size for source in sources))
+    chunks = source_chunks(sources, options)
+    for count, found, failed in map_chunks(_classify, (task, model, options), chunks, scheduler, long):
+        records += found
+        failures += failed
+        progress.update("Classifying", done := done + count, len(sources))
+    names = name_items([(str(r["object"]), str(r["part"]), str(r["source"]), str(r.pop("key"))) for r in records])
+    for record, (id, part) in zip(records, names, strict=True):
+        record |= {"id": id, "part": part}
+    return Classification(task, records, failures)
+
+
+def _classify(shared: tuple[Task, Model, ReadOptions], sources: Sequence[Source]) -> tuple[int, Records, list[Failure]]:
+    task, model, options = shared
+    items, failures = read_sources(sources, options, task.kinds)
+    records: Records = []
+    for item, assessment in zip(items, assess(model, task, [item.data for item in items]), strict=True):
+        records.append(
+            {"key": item.key, "object": item.object, "part": item.part, "source": item.source}
+            | assessment.cells(task, model.name)
+            | {"assumed": "; ".join(item.assumed)}
+        )
+        if assessment.failure:
+            failures.append(Failure(item.source, f"{item.object}: {assessment.failure}"))
+    return len(sources), records, failures
+
+
+def classify(
+    paths: Inputs, task: str, model: StrPath | None = None, *, scheduler: str | None = None, **options: Any
+) -> "Table":
+    """One row per item. Files that cannot be read give a warning each, and are listed in `meta["failures"]`."""
+    chosen = get_task(task)
+    result = classify_files(paths, chosen, load_model(model, chosen), read_options(options), scheduler=scheduler)
+    table = to_astropy(result.types, result.records)
+    if result.failures:
+        table.meta["failures"] = [str(failure) for failure in result.failures]
+    if result.assumptions:
+        table.meta["assumed"] = result.assumptions
+    for failure in result.failures:
+        warnings.warn(str(failure), stacklevel=2)
+    return table

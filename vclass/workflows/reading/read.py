@@ -1,0 +1,148 @@
+"""Reading many files: one that cannot be read is named with the cause, and the rest go on."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from vclass.core.errors import OpenQuestion, ReadError
+from vclass.core.items import ASSUMED, Item
+from vclass.core.names import name_items
+from vclass.core.tasks import Task
+from vclass.sciences.options import read_options
+from vclass.sciences.table import get_kind, get_task, sciences
+from vclass.tables.options import ReadOptions
+from vclass.workflows.reading.sources import Inputs, Source, Sources
+
+
+@dataclass(frozen=True)
+class Failure:
+    source: str
+    cause: str
+    is_question: bool = False
+    science: str = ""
+    """The science whose reader asks."""
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.cause}"
+
+
+def list_sources(inputs: Inputs) -> tuple[Sources, list[Failure]]:
+    sources = Sources.of(inputs)
+    return sources, [Failure(folder, "the folder holds no files to read") for folder in sources.empty_folders]
+
+
+def list_files(inputs: Inputs) -> tuple[list[str], list[Failure]]:
+    sources, failures = list_sources(inputs)
+    return sources.files, failures
+
+
+def read_sources(
+    sources: Iterable[Source], options: ReadOptions, kinds: tuple[str, ...]
+) -> tuple[list[Item], list[Failure]]:
+    items, failures = [], []
+    for source in sources:
+        try:
+            items += source.read(options, kinds)
+        except OpenQuestion as question:
+            failures.append(Failure(str(source), str(question), True, question.science))
+        except ReadError as error:
+            failures.append(Failure(str(source), str(error)))
+        except Exception as error:  # one strange file must not end a run over thousands
+            failures.append(Failure(str(source), f"it could not be read ({type(error).__name__}: {error})"))
+    return (_joined(items, failures) if options.join else items), failures
+
+
+def _joined(items: list[Item], failures: list[Failure]) -> list[Item]:
+    groups = defaultdict(list)
+    for n, item in enumerate(items):
+        groups[(item.object, item.catalogue.get("band")) if get_kind(item.kind).join else n].append(item)
+    joined = []
+    for group in groups.values():
+        try:
+            joined.append(join_items(list({item.key: item for item in group}.values())))
+        except ReadError as error:
+            failures += [
+                Failure(item.source, f"the {get_kind(item.kind).title} of {item.object}: {error}") for item in group
+            ]
+    return joined
+
+
+def join_items(items: Sequence[Item]) -> Item:
+    """One item, named like the first, whose visits they are."""
+    if len(items) == 1:
+        return items[0]
+    kind = get_kind(items[0].kind)
+    if kind.join is None or any(item.kind != kind.name for item in items):
+        raise ReadError(f"{kind.title} cannot be joined")
+    data = kind.join([item.data for item in items])
+    note = f"joined {', '.join(Path(item.source).name for item in items)}"
+    if data.summary().get("start_jd", 0) is None:
+        note += "; no dates, so the gaps are arbitrary"
+    assumed = (note for item in items[1:] for note in item.reading if note.endswith(ASSUMED))
+    reading = tuple(dict.fromkeys([note, *items[0].reading, *assumed]))
+    return replace(items[0], data=data, part=str(items[0].catalogue.get("band") or ""), reading=reading, fixed_key="")
+
+
+def with_ids(items: Sequence[Item]) -> list[Item]:
+    names = name_items([(item.object, item.part, item.source, item.key) for item in items])
+    return [replace(item, id=id, part=part, fixed_key=item.key) for item, (id, part) in zip(items, names, strict=True)]
+
+
+def describe_assumptions(counts: Counter[str]) -> list[str]:
+    """A line for each kind of assumption, with the number of items that it was made for."""
+    return [f"Assumed for {count:,} {'item' if count == 1 else 'items'}: {what}." for what, count in counts.items()]
+
+
+def read(path: Inputs, task: str | None = None, **options: Any) -> list[Item]:
+    """The items in a file, a folder or a table. Raises `ReadError`, with each file and cause, if any cannot be read."""
+    found = inspect(path, get_task(task) if task else None, read_options(options))
+    if found.failures:
+        raise (OpenQuestion if found.failures[0].is_question else ReadError)("\n".join(map(str, found.failures)))
+    return found.items
+
+
+@dataclass(frozen=True)
+class Inspection:
+    items: list[Item]
+    failures: list[Failure]
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "format": ", ".join(dict.fromkeys(item.format for item in self.items)),
+            "questions": [failure.cause for failure in self.failures if failure.is_question],
+            "errors": [str(failure) for failure in self.failures if not failure.is_question],
+            "items": [
+                {"id": item.id, "object": item.object, "part": item.part, "kind": item.kind, **item.data.summary()}
+                | {"source": item.source, "reading": list(item.reading), "assumed": list(item.assumed)}
+                | {"catalogue": dict(item.catalogue)}
+                for item in self.items
+            ],
+        }
+
+
+def inspect(inputs: Inputs, task: Task | None, options: ReadOptions) -> Inspection:
+    sources, empty = list_sources(inputs)
+    items, failures = read_sources(sources, options, task.kinds if task else ())
+    return Inspection(with_ids(items), empty + failures)
+
+
+def first_readable(files: Sequence[str], task: Task | None, options: ReadOptions) -> tuple[str, Inspection]:
+    """The first file that gives items or asks a question, since a folder may begin with a README."""
+    tried = []
+    for file in files[:10]:
+        tried.append((file, found := inspect(file, task, options)))
+        if found.items or found.failures[0].is_question:
+            return tried[-1]
+    return tried[0]
+
+
+def likely_task(found: Inspection) -> Task | None:
+    """The task that suits what was read, or the science that asked about it."""
+    kinds, asking = {item.kind for item in found.items[:1]}, [failure.science for failure in found.failures]
+    for science in sciences():
+        own = [item for item in found.items if item.kind in kinds & {kind.name for kind in science.kinds}]
+        if own or (not kinds and science.name in asking):
+            return get_task(science.likely_task(own) or science.tasks[0].task.name)
+    return None

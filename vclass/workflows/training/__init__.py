@@ -1,0 +1,1 @@
+"""Generating sets and training networks."""

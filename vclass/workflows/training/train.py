@@ -1,0 +1,123 @@
+"""Training on recipes and on projects' labels."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from vclass.core.errors import UsageError
+from vclass.core.files import StrPath
+from vclass.core.parameters import ParameterError
+from vclass.core.progress import SILENT, Progress
+from vclass.learning.card import Card
+from vclass.learning.model import Model, check_fit
+from vclass.learning.onnx_model import OnnxModel
+from vclass.learning.recipes import Recipe
+from vclass.learning.training.job import Job
+from vclass.learning.training.settings import SHAPE_SETTINGS, TrainSettings, settings_for
+from vclass.project.store import Store
+from vclass.sciences.table import get_encoder
+from vclass.workflows.training.supervisor import supervise
+from vclass.workflows.training.synth import check_classes
+
+OnEpoch = Callable[[dict[str, float]], None]
+CONTINUED = {"learning_rate": 5e-4}
+"""A gentler default for going on from a trained model."""
+
+
+def plan_training(
+    recipes: Sequence[Recipe], projects: Sequence[Path], values: Mapping[str, Any] = {}, start: Model | None = None
+) -> Job:
+    """`values` holds training settings, the recipes' parameters, and `description` for the card."""
+    tasks = []
+    for path in projects:
+        with Store(path) as store:
+            if not store.labels.count() and not recipes:
+                raise UsageError(
+                    f"{path.name} has no labels to train on. Predictions count only once they are accepted."
+                )
+            tasks.append(store.task)
+    tasks += [recipe.sets[0].task for recipe in recipes]
+    if not tasks:
+        raise UsageError("Training needs a recipe, a project's labels, or both.")
+    for other in tasks[1:]:
+        check_classes(other, tasks[0], "One of the sources")
+
+    own = {*TrainSettings.specs(), "description"}
+    chosen = {name: value for name, value in values.items() if name in own}
+    parameters = {name: value for name, value in values.items() if name not in own}
+    if parameters and not recipes:
+        raise ParameterError({name: f"no such setting (there are {', '.join(sorted(own))})" for name in parameters})
+    defaults = dict(recipes[0].training) if recipes else {}
+    if start:
+        # A recipe's settings count unless they were meant for another network.
+        suits = defaults.get("arch") in (None, start.card.training.get("arch"))
+        defaults = continued_settings(start, chosen) | (defaults if suits else {})
+        check_fit(start.name, start.card, tasks[0])
+    elif chosen.get("arch", defaults.get("arch")) != defaults.get("arch"):
+        defaults = {}  # the recipe's settings were meant for another network
+    chosen = defaults | chosen
+    description = str(chosen.pop("description", ""))
+    changed = tuple(recipe.changed(values=parameters) for recipe in recipes)
+    return Job(
+        tasks[0],
+        settings_for(tasks[0], chosen),
+        changed,
+        tuple(projects),
+        start.content if start else None,
+        description,
+        (*(file for recipe in recipes for file in recipe.files), *(start.files if start else ())),
+    )
+
+
+def job_inputs(job: Job) -> Iterator[StrPath]:
+    """The files that the job's outputs must not replace."""
+    yield from job.files
+    for path in job.projects:
+        with Store(path) as store:
+            yield from store.items.files()
+
+
+def continued_settings(start: Model, chosen: Mapping[str, Any]) -> dict[str, Any]:
+    if not (isinstance(start, OnnxModel) and start.has_weights):
+        raise UsageError(f"The model {start.name} does not carry its weights, so training cannot continue from it.")
+    shape = {name: start.card.training[name] for name in SHAPE_SETTINGS}
+    for name, value in shape.items():
+        if name in chosen and str(chosen[name]).lower() != str(value).lower():
+            raise UsageError(f"The model {start.name} has {name} = {value}, which cannot change.")
+    return shape | CONTINUED
+
+
+def train(job: Job, name: str, progress: Progress = SILENT, on_epoch: OnEpoch = lambda scores: None) -> OnnxModel:
+    return OnnxModel(name, supervise(job, progress, on_epoch))
+
+
+def describe_result(card: Card) -> str:
+    metrics = card.metrics
+    text = "Cancelled; kept" if metrics["cancelled"] else "Kept"
+    text += f" epoch {metrics['best_epoch']} of {len(card.history)}. "
+    if metrics["n"]:
+        low, high = metrics["accuracy_interval"]
+        text += f"Accuracy {metrics['accuracy']:.3f} ({low:.3f}–{high:.3f}) on {metrics['n']:,} held-out items."
+        if "accepted_one_by_one" in metrics:
+            text += f" Of their labels, {metrics['accepted_one_by_one']:,} were accepted one by one."
+        elif card.seen.keys:
+            text += " The card does not say how many of their labels were accepted predictions."
+    else:
+        text += "No items were held out, so there is no score."
+    if bulk := metrics.get("accepted_in_bulk"):
+        text += f" No score counts the {bulk:,} labels that were accepted in bulk."
+    return text
+
+
+def card_lines(card: Card) -> list[str]:
+    """A card in words."""
+    lines = [card.description, f"Task {card.task}; classes {', '.join(card.classes)}."]
+    if card.encoder:
+        lines.append(f"Input: {get_encoder(card.encoder).title} ({card.encoder}, version {card.encoder_version}).")
+    if "best_epoch" in card.metrics:
+        sets = [entry for recipe in card.recipes for entry in recipe.get("sets", [recipe])]
+        data = [f"{entry['name']} ({entry['n']:,}, seed {entry['seed']})" for entry in sets]
+        data += [f"{len(card.seen.keys):,} labelled items"] * bool(card.seen.keys)
+        lines.append(f"Network {card.training['arch']}, {card.metrics['weights']:,} weights. Data: {', '.join(data)}.")
+        lines.append(describe_result(card))
+    return [line for line in lines if line]
