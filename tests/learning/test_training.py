@@ -10,11 +10,13 @@ import pytest
 from making import read_csv, synthetic_project
 
 from vclass import Project
+from vclass.core import parallel
 from vclass.core.errors import Cancelled, UsageError, VclassError
-from vclass.core.progress import Progress
+from vclass.core.progress import SILENT, Progress
 from vclass.learning.library import bundled_model, open_model
 from vclass.learning.recipes import load_recipe
-from vclass.learning.training.examples import HOLD_OUT, TRAIN, split_by_object
+from vclass.learning.training.examples import HOLD_OUT, TRAIN, generate_encoded, split_by_object
+from vclass.sciences.table import get_encoder
 from vclass.workflows.models.evaluate import evaluate_recipe
 from vclass.workflows.training import search, supervisor
 from vclass.workflows.training.train import plan_training, train
@@ -37,6 +39,17 @@ def test_splits_go_by_object_and_keep_each_class_share():
     assert (roles.reshape(-1, 3) == roles[::3, None]).all()
     assert [np.mean(roles[labels == label] == HOLD_OUT) for label in (0, 1)] == [0.2, 0.2]
     assert split_by_object(np.arange(2), np.arange(2), 0.9, 0).tolist() == [TRAIN, TRAIN]
+
+
+def test_a_set_is_the_same_whether_one_core_makes_it_or_several(monkeypatch):
+    (synthetic,) = load_recipe("sky").changed(40, 3, {"instrument": "galex"}).sets
+    made = {}
+    monkeypatch.setattr(parallel, "ALONE_S", 0)
+    for workers in ("1", "2"):
+        monkeypatch.setenv("VCLASS_WORKERS", workers)
+        made[workers] = list(generate_encoded(synthetic, get_encoder("significance"), SILENT))
+    assert sum(len(batch.entries) for batch in made["2"]) == 40
+    assert made["2"] == made["1"]
 
 
 def test_predictions_are_no_training_labels(project):

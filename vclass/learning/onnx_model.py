@@ -14,7 +14,7 @@ from vclass.core.items import Array, Data
 from vclass.core.prediction import Prediction
 from vclass.learning.card import CARD_KEY, WEIGHTS_KEY, Card
 from vclass.sciences.model_parts import Encoder
-from vclass.sciences.table import get_encoder, get_kind
+from vclass.sciences.table import built_in_tasks, get_encoder, get_kind
 
 FEATURES_INPUT = "evidence"
 """A second input, made of the measurements, which the models learnt while labelling have."""
@@ -114,7 +114,16 @@ class OnnxModel:
                 predictions[n] = Prediction(by_class, embedding=None if embeddings is None else embeddings[k])
                 if not np.isfinite(probabilities[k]).all():
                     predictions[n] = Prediction(skip_reason="model_gave_nan")
+                elif veto := self._veto(items[n], predictions[n]):
+                    predictions[n] = Prediction(skip_reason=veto, embedding=predictions[n].embedding)
         return predictions
+
+    def _veto(self, item: Data, prediction: Prediction) -> str:
+        """A model learnt while labelling follows its labels, and one made with fewer channels keeps its classes."""
+        task = built_in_tasks().get(self.card.task)
+        if task is None or self.takes_features or self.encoder.shape != get_encoder(self.encoder.name).shape:
+            return ""
+        return task.veto(item, prediction.predicted or "")
 
     @property
     def has_embedding(self) -> bool:

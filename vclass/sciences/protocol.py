@@ -47,6 +47,9 @@ class Kind:
     measure: Callable[[Any], Measurements] = lambda data: Measurements()
     features: Callable[[Mapping[str, Array], int], Array] = _no_features
     """The numeric columns of so many items as the learner's input. Stored models depend on its width and order."""
+    shared_flags: Mapping[str, Callable[[Mapping[str, Array]], Array]] = field(default_factory=dict)
+    """Flags that follow from comparing the items of a run or project. Each gets `object` and the numeric columns of
+    them all, with NaN for what is missing, and gives a mask."""
     base_model: str = ""
     """The bundled model that the learner builds on in a task of the user's own."""
     statistics: Callable[[Sequence[Any]], dict[str, Array]] = lambda items: {}
@@ -76,6 +79,8 @@ class BuiltInTask:
     """The classical baseline."""
     demo_preset: str = ""
     demo_parameters: Mapping[str, Any] = field(default_factory=dict)
+    veto: Callable[[Any, str], str] = lambda data, predicted: ""
+    """The flag that says why an item cannot be of the class that a network has given it, or empty."""
 
 
 @dataclass(frozen=True)

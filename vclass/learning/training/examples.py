@@ -2,19 +2,22 @@
 
 import hashlib
 import tempfile
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from vclass.core.items import Array, Item
 from vclass.core.names import object_key
+from vclass.core.parallel import map_chunks
+from vclass.core.progress import Progress
 from vclass.learning.card import TrainingItems
-from vclass.learning.recipes import SyntheticSet
+from vclass.learning.recipes import SyntheticSet, recipe_from_table
 from vclass.sciences.model_parts import Encoder
+from vclass.sciences.table import get_encoder
 
 MAX_VALIDATION = 4000
 TRAIN, VALIDATE, HOLD_OUT, UNUSED = 0, 1, 2, 3
@@ -72,42 +75,77 @@ class Streamed:
         return np.isin(np.arange(self.synthetic.n), seen.numbers(self.synthetic.stream))
 
 
+class Entry(NamedTuple):
+    """What is kept of an example beside its rows."""
+
+    label: str
+    origin: int
+    name: str
+    object: int
+    identity: tuple[str, int]
+    """Its stream and number if it is synthetic, and otherwise its key and −1."""
+    rows: int
+
+
+class EncodedBatch(NamedTuple):
+    rows: bytes
+    """In half precision."""
+    entries: list[Entry]
+
+
+def encode_batch(batch: Sequence[Example], encoder: Encoder) -> EncodedBatch:
+    """Items that the encoder cannot judge are left out."""
+    batch = [example for example in batch if not encoder.skip_reason(example.item.data)]
+    if not batch:
+        return EncodedBatch(b"", [])
+    rows, owners = encoder.encode([example.item.data for example in batch])
+    entries = []
+    for (item, label, origin), count in zip(batch, np.bincount(owners).tolist(), strict=True):
+        if item.format == "synthetic":
+            stream, _, number = item.source.rpartition(":")
+            object, identity = _object_number(stream) + int(number), (stream, int(number))
+        else:
+            object, identity = _object_number(object_key(item.object)), (item.key, -1)
+        entries.append(Entry(label, origin, item.object, object, identity, count))
+    return EncodedBatch(rows.astype(np.float16).tobytes(), entries)
+
+
+def generate_encoded(synthetic: SyntheticSet, encoder: Encoder, progress: Progress) -> Iterator[EncodedBatch]:
+    """The set's items, made and encoded on all cores."""
+    chunks = progress.chunks(f"Generating {synthetic.name}", range(synthetic.n), synthetic.generator.batch)
+    return map_chunks(_generate_batch, (synthetic.as_table(), encoder.name, encoder.shape), chunks)
+
+
+def _generate_batch(shared: tuple[dict[str, Any], str, tuple[int, ...]], indices: Sequence[int]) -> EncodedBatch:
+    """Sets and encoders hold functions, so another process gets their names."""
+    table, encoder_name, shape = shared
+    (synthetic,) = recipe_from_table(table, "").sets
+    examples = [Example(item, label) for item, label in synthetic.items(indices)]
+    return encode_batch(examples, replace(get_encoder(encoder_name), shape=shape))
+
+
 class Encoded:
-    """Encodes its items once into a temporary file, for items that are slow to make or to encode.
+    """Keeps encoded items in a temporary file, for items that are slow to make or to encode.
 
     Items that come straight from a recipe are not `named` in the card, since the recipe gives their names.
     """
 
     def __init__(
-        self, batches: Iterable[Sequence[Example]], encoder: Encoder, classes: Sequence[str], folder: Path, named: bool
+        self, batches: Iterable[EncodedBatch], encoder: Encoder, classes: Sequence[str], folder: Path, named: bool
     ) -> None:
-        labels, objects, origins, counts = [], [], [], [np.zeros(1, int)]
-        self._names: list[str] = []
         self._named = named
-        self._identities: list[tuple[str, int]] = []
         self._shape = encoder.shape
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 (it lives as long as the run)
+        entries: list[Entry] = []
         for batch in batches:
-            batch = [example for example in batch if not encoder.skip_reason(example.item.data)]
-            if not batch:
-                continue
-            rows, owners = encoder.encode([example.item.data for example in batch])
-            self._file.write(rows.astype(np.float16).tobytes())
-            counts.append(np.bincount(owners))
-            for item, label, origin in batch:
-                stream, _, number = item.source.rpartition(":")
-                synthetic = item.format == "synthetic"
-                labels.append(classes.index(label))
-                origins.append(origin)
-                if synthetic:
-                    objects.append(_object_number(stream) + int(number))
-                else:
-                    objects.append(_object_number(object_key(item.object)))
-                self._names.append(item.object)
-                self._identities.append((stream, int(number)) if synthetic else (item.key, -1))
-        self.labels, self.objects = np.array(labels, np.int8), np.array(objects, np.int64)
-        self.origins = np.array(origins, np.int8)
-        self._starts = np.cumsum(np.concatenate(counts))
+            self._file.write(batch.rows)
+            entries += batch.entries
+        self.labels = np.array([classes.index(entry.label) for entry in entries], np.int8)
+        self.objects = np.array([entry.object for entry in entries], np.int64)
+        self.origins = np.array([entry.origin for entry in entries], np.int8)
+        self._names = [entry.name for entry in entries]
+        self._identities = [entry.identity for entry in entries]
+        self._starts = np.cumsum([0, *(entry.rows for entry in entries)])
 
     def rows(self, items: Array) -> tuple[Array, Array]:
         row_bytes = 2 * int(np.prod(self._shape))

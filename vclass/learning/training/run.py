@@ -30,6 +30,8 @@ from vclass.learning.training.examples import (
     Source,
     Streamed,
     assign_roles,
+    encode_batch,
+    generate_encoded,
 )
 from vclass.learning.training.export import export
 from vclass.learning.training.fitting import batches, fit
@@ -53,7 +55,10 @@ def run(
     seen = start.card.seen if start else TrainingItems()
     encoder = start.encoder if start else settings.encoder  # a stored model may take fewer channels
     sources = list(_synthetic_sources(job, encoder, folder, progress))
-    examples = Examples([*sources, *(Encoded(batches, encoder, classes, folder, named=True) for batches in labelled)])
+    for project in labelled:
+        encoded = (encode_batch(batch, encoder) for batch in project)
+        sources.append(Encoded(encoded, encoder, classes, folder, named=True))
+    examples = Examples(sources)
     if len(set(examples.labels.tolist())) < 2:
         raise VclassError("Training needs labelled items of at least two classes that the network can judge.")
     roles = assign_roles(examples.objects, examples.labels, examples.origins, settings.held_out, settings.seed)
@@ -119,9 +124,7 @@ def _synthetic_sources(job: Job, encoder: Encoder, folder: Path, progress: Progr
                 raise VclassError(f"The network cannot judge the items of {synthetic.name}: {skip_reason}.")
             yield Streamed(synthetic, encoder, classes)
         else:
-            chunks = progress.chunks(f"Generating {synthetic.name}", range(synthetic.n), synthetic.generator.batch)
-            made = ([Example(item, label) for item, label in synthetic.items(chunk)] for chunk in chunks)
-            yield Encoded(made, encoder, classes, folder, named=False)
+            yield Encoded(generate_encoded(synthetic, encoder, progress), encoder, classes, folder, named=False)
 
 
 def _take_over(network: keras.Model, start: OnnxModel, classes: Sequence[str]) -> None:

@@ -8,6 +8,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from vclass.core.files import StrPath
 from vclass.core.items import Cell
 from vclass.core.names import name_items
@@ -17,6 +19,7 @@ from vclass.core.tasks import Task
 from vclass.learning.assessment import assess
 from vclass.learning.library import load_model
 from vclass.learning.model import Model
+from vclass.learning.shared_flags import compared_columns, shared_flags
 from vclass.sciences.options import read_options
 from vclass.sciences.table import get_task, measured_columns
 from vclass.sciences.targets import check_output, without_outputs
@@ -101,7 +104,18 @@ def classify_files(
     names = name_items([(str(r["object"]), str(r["part"]), str(r["source"]), str(r.pop("key"))) for r in records])
     for record, (id, part) in zip(records, names, strict=True):
         record |= {"id": id, "part": part}
+    _add_shared_flags(task, records)
     return Classification(task, records, failures)
+
+
+def _add_shared_flags(task: Task, records: Records) -> None:
+    columns = {name: np.array([record[name] for record in records], float) for name in compared_columns(task)}
+    if not columns:
+        return
+    columns["object"] = np.array([record["object"] for record in records], object)
+    for flag, mask in shared_flags(task, columns).items():
+        for n in np.flatnonzero(mask):
+            records[n]["flags"] = f"{records[n]['flags']} {flag}".strip()
 
 
 def _classify(shared: tuple[Task, Model, ReadOptions], sources: Sequence[Source]) -> tuple[int, Records, list[Failure]]:

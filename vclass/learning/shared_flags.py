@@ -1,0 +1,19 @@
+"""Flags that an item gets from the others of its run or project."""
+
+from collections.abc import Mapping
+
+from vclass.core.items import Array
+from vclass.core.tasks import Task
+from vclass.sciences.table import get_kind, measured_columns
+
+
+def compared_columns(task: Task) -> list[str]:
+    """The numeric columns that `shared_flags` needs beside `object`; none if the task's items are not compared."""
+    if not any(get_kind(kind).shared_flags for kind in task.kinds):
+        return []
+    return [name for name, type in measured_columns(task).items() if type is float]
+
+
+def shared_flags(task: Task, columns: Mapping[str, Array]) -> dict[str, Array]:
+    """For each flag, a mask of the items that get it."""
+    return {flag: find(columns) for kind in task.kinds for flag, find in get_kind(kind).shared_flags.items()}
