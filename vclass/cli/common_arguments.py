@@ -26,6 +26,8 @@ def add_reading_options(parser: ArgumentParser) -> None:
     for name, spec in read_options().specs().items():
         if isinstance(spec.default, bool):
             group.add_argument(option_flag(name), action="store_true", help=spec.help)
+        elif spec.several:
+            group.add_argument(option_flag(name), action="append", default=[], metavar=name.upper(), help=spec.help)
         else:
             choices = ", ".join(filter(None, spec.choices))
             help = f"{spec.help} ({choices})" if choices else spec.help

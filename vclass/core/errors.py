@@ -20,5 +20,9 @@ class OpenQuestion(ReadError):
     """The name of the science whose reader asks."""
 
 
+class PartOfAnother(ReadError):
+    """A file is read along with others, and is no item itself. Among them it is passed over in silence."""
+
+
 class Cancelled(VclassError):
     """The user stopped the work."""

@@ -30,6 +30,10 @@ class Spec:
     high: float = math.inf
     choices: tuple[str, ...] = ()
     help: str = ""
+    suggestions: tuple[str, ...] = ()
+    """Usual texts for a field that takes others too."""
+    several: bool = False
+    """The field is text that lists several values, parted by semicolons. It also takes them as a list."""
 
     def convert(self, value: Any) -> Any:
         """`value`, typed or as text, in this field's type; raises ValueError with the reason."""
@@ -48,6 +52,8 @@ class Spec:
                 raise ValueError("must be true or false")
             return str(value).lower() == "true"
         if isinstance(self.default, str):
+            if self.several and isinstance(value, list | tuple):
+                return "; ".join(map(str, value))
             if self.choices and value not in self.choices:
                 raise ValueError(f"must be one of {', '.join(self.choices)}")
             return str(value)
@@ -77,8 +83,12 @@ def parameter(
     *,
     choices: tuple[str, ...] = (),
     help: str = "",
+    suggestions: tuple[str, ...] = (),
+    several: bool = False,
 ) -> T:
-    return field(default=default, metadata={"spec": Spec(default, title, low, high, choices, help)})
+    return field(
+        default=default, metadata={"spec": Spec(default, title, low, high, choices, help, suggestions, several)}
+    )
 
 
 @dataclass(frozen=True)

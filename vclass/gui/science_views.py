@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from vclass.core.figures.thumbnails import Thumbnail
 from vclass.core.items import Item
+from vclass.core.parameters import Range
 from vclass.core.progress import Progress
 from vclass.core.tasks import Task
 from vclass.gui.widgets.layouts import column
@@ -82,6 +84,20 @@ class ThumbnailView(InspectView):
         self.plot.show_thumbnail(prepared)
 
 
+class ImportPreview(QWidget):
+    """Stands in for the thumbnail in the import dialog, where a picture helps to answer a reading option."""
+
+    answered = Signal(str, str)
+    """With the option's name and value."""
+
+    def prepare(self, item: Item) -> Any:
+        """None for an item that keeps its thumbnail. It runs in the background, so it must touch no widget."""
+        raise NotImplementedError
+
+    def show_prepared(self, prepared: Any) -> None:
+        raise NotImplementedError
+
+
 class ScienceViews:
     """A science subclasses this, overrides what it needs, and is listed in `views.VIEWS`."""
 
@@ -99,6 +115,13 @@ class ScienceViews:
 
     def inspect_view(self, session: Session) -> InspectView:
         return ThumbnailView(session.task)
+
+    def import_preview(self) -> ImportPreview | None:
+        return None
+
+    def map_marks(self, store: Store, x_name: str, x_range: Range) -> list[tuple[float, str]]:
+        """Places on the Map's horizontal axis with their names, the most telling first. It runs in the background."""
+        return []
 
     def item_actions(self, parent: QWidget, session: Session) -> list[Action]:
         """Entries of the Item menu. They are disabled while labelling blind."""

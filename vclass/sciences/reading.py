@@ -14,6 +14,7 @@ from vclass.tables import rows
 from vclass.tables.arrays import one_row_per_point
 from vclass.tables.astropy_table import parse_self_describing, self_describing_format
 from vclass.tables.input_file import MAX_POINTS, InputFile
+from vclass.tables.numpy_table import is_numpy, parse_numpy
 from vclass.tables.options import ReadOptions
 from vclass.tables.table import Table
 from vclass.tables.text_table import parse_text
@@ -29,7 +30,7 @@ def read_file(path: Path, options: ReadOptions = ReadOptions(), kinds: tuple[str
             if reader.recognises(file):
                 with _asked_by(science):
                     return _checked(reader.read(file), kinds)
-    return read_table(file, _parse(file))
+    return read_table(file, parse_table(file))
 
 
 def read_table(file: InputFile, table: Table) -> list[Item]:
@@ -68,7 +69,9 @@ def _checked(items: list[Item], kinds: tuple[str, ...]) -> list[Item]:
     return items
 
 
-def _parse(file: InputFile) -> Table:
+def parse_table(file: InputFile) -> Table:
+    if is_numpy(file.content):
+        return parse_numpy(file.content)
     if format := self_describing_format(file.content):
         return parse_self_describing(file.content, format)
     if is_workbook(file.content):

@@ -40,7 +40,7 @@ def science_of(task: Task) -> Science:
 
 
 def kinds_in_words(names: Sequence[str]) -> str:
-    return " and ".join(get_kind(name).title for name in names)
+    return " and ".join(dict.fromkeys(get_kind(name).title for name in names))
 
 
 def measured_columns(task: Task) -> dict[str, type]:

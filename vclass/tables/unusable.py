@@ -17,7 +17,6 @@ _SIGNATURES = (
     (0, b"%PDF", "a PDF document; save a plot as PNG"),
     (0, b"%!PS", "a PostScript document; save a plot as PNG"),
     (0, b"\x89HDF", f"an HDF5 file, {_CONVERT}"),
-    (0, b"\x93NUMPY", f"a NumPy array, {_CONVERT}"),
     (0, b"ARROW1", f"an Arrow or Feather file, {_CONVERT}"),
     (0, b"Obj\x01", f"an Avro file, {_CONVERT}"),
     (0, b"#ASDF", f"an ASDF file, {_CONVERT}"),

@@ -3,14 +3,16 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QStackedWidget, QWidget
 
 from vclass.core.errors import VclassError
 from vclass.core.figures.thumbnails import Thumbnail
 from vclass.core.items import Item
 from vclass.core.tasks import Task
+from vclass.gui.science_views import ImportPreview
 from vclass.gui.views import hidden_fields, preview_view, science_views
 from vclass.gui.widgets.controls import button, combo_box
 from vclass.gui.widgets.dialog import Dialog
@@ -38,6 +40,8 @@ class Preview:
     file: str
     inspection: reading.Inspection
     picture: Thumbnail | None
+    own: tuple[ImportPreview, Any] | None = None
+    """The science's own preview, with what it has prepared, where it has one for this item."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,14 @@ class ImportDialog(Dialog):
         )
         self.classes = QLineEdit(placeholderText="names, separated by commas")
         self._sciences = _first_task_by_science()
+        self.own_previews = {
+            name: view for name, first in self._sciences.items() if (view := science_views(first).import_preview())
+        }
+        self._pictures = QStackedWidget()
+        self._pictures.addWidget(self.plot)
+        for view in self.own_previews.values():
+            self._pictures.addWidget(view)
+            view.answered.connect(self._answer)
         self.science = combo_box(
             [f"for {science_views(first).items_title or name}" for name, first in self._sciences.items()],
             self._task_chosen,
@@ -103,7 +115,7 @@ class ImportDialog(Dialog):
             form.setRowVisible(self._own, False)
         if paths:
             form.addRow("Labels", row(self.labels, button("Choose…", self._choose_labels)))
-            left = column(self.plot, self.notes, grow=self.plot)
+            left = column(self._pictures, self.notes, grow=self._pictures)
             body = row(
                 left, column(text_label("Wrong? These answers hold for all the files."), self.options, None), grow=left
             )
@@ -129,6 +141,10 @@ class ImportDialog(Dialog):
         if self._paths:
             self._read()
 
+    def _answer(self, name: str, value: str) -> None:
+        self.options.set_value((self.options.value or read_options()).changed({name: value}))
+        self._read()
+
     def _read(self) -> None:
         options = self.options.value
         task = self._task if self._task_settled else None
@@ -144,10 +160,13 @@ class ImportDialog(Dialog):
                 return Preview([], "", reading.Inspection([], failures), None)
             file, inspection = reading.first_readable(files, task, options)
             shown_task = task or reading.likely_task(inspection)
-            picture = None
+            picture, own = None, None
             if inspection.items and shown_task:
                 picture = thumbnail(inspection.items[0].data, preview_view(shown_task), LARGE_SHAPE)
-            return Preview(files, file, inspection, picture)
+                view = self.own_previews.get(science_of(shown_task).name)
+                if view and (prepared := view.prepare(inspection.items[0])) is not None:
+                    own = (view, prepared)
+            return Preview(files, file, inspection, picture, own)
 
         self._reading.request(work, self._show)
 
@@ -171,6 +190,9 @@ class ImportDialog(Dialog):
         self.notes.setText(_describe_items(items))
         has_question = any(failure.is_question for failure in failures)
         self.confirm.setEnabled(bool(items) or (len(preview.files) > 1 and not has_question))
+        self._pictures.setCurrentWidget(preview.own[0] if preview.own else self.plot)
+        if preview.own:
+            preview.own[0].show_prepared(preview.own[1])
         self.plot.show_thumbnail(preview.picture)
         self.plot.set_labels(*views_for(task)[preview_view(task)])
 

@@ -1,12 +1,13 @@
 """The Map's dots and its lasso."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PIL import Image, ImageDraw
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QLineF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from vclass.core.figures.colours import VERMILION, class_colour
 from vclass.core.items import Array
@@ -43,6 +44,34 @@ class Halo(Marks):
         draw_round_dots(
             painter, *to_pixels(self.x_values[shown], self.y_values[shown], x_range, y_range, shape), ink_colour(), 12
         )
+
+
+class NamedLines(Marks):
+    """Upright lines with their names. One whose name would cover an earlier one's waits for a closer view."""
+
+    names: Sequence[str] = ()
+
+    def set_lines(self, lines: Sequence[tuple[float, str]]) -> None:
+        self.names = [name for _, name in lines]
+        places = np.array([x for x, _ in lines])
+        self.set(places, places)
+
+    def draw(self, painter: QPainter, x_range: Range, y_range: Range, shape: tuple[int, int], colour: QColor) -> None:
+        metrics = painter.fontMetrics()
+        taken: list[QRectF] = []
+        for x, name in zip(
+            to_pixels(self.x_values, self.x_values, x_range, y_range, shape)[0], self.names, strict=True
+        ):
+            if not 0 <= x <= shape[1]:
+                continue
+            width = metrics.horizontalAdvance(name) + 6
+            box = QRectF(min(max(x - width / 2, 0), shape[1] - width), 0, width, metrics.height())
+            if not any(map(box.intersects, taken)):
+                taken.append(box)
+                painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine))
+                painter.drawLine(QLineF(x, box.bottom(), x, shape[0]))
+                painter.setPen(ink_colour())
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
 
 
 class LassoBox(pg.ViewBox):

@@ -1,6 +1,7 @@
 """The Map tab: any two columns, or the embedding, against each other."""
 
 import html
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 from vclass.core.figures.colours import GREY, class_colour
 from vclass.core.figures.thumbnails import caption, padded_range
 from vclass.core.items import Array
-from vclass.gui.panels.map_plot import ClassDots, Halo, LassoBox, inside_outline
+from vclass.gui.panels.map_plot import ClassDots, Halo, LassoBox, NamedLines, inside_outline
 from vclass.gui.science_views import MapAxes
 from vclass.gui.views import science_views
 from vclass.gui.widgets.controls import button, combo_box, configured, refill
@@ -38,6 +39,7 @@ class Points:
     x: Array
     y: Array
     classes: Array
+    marks: Sequence[tuple[float, str]] = ()
 
 
 class MapTab(QWidget):
@@ -61,6 +63,7 @@ class MapTab(QWidget):
         self.lasso = button("Lasso", self._lasso_toggled, "Drag around items to select them; or hold Shift")
         self.lasso.setCheckable(True)
         self.plot = self.plots.add(0, 0, "", "", viewBox=self.box)
+        self.lines = NamedLines(self.plot, GREY)
         self._halo = Halo(self.plot)
         self._dots = ClassDots(self.plot)
         self._legend = QLabel(wordWrap=True)
@@ -143,7 +146,7 @@ class MapTab(QWidget):
         columns, order, colour = self._session.columns, self._session.order, self.colour.currentText()
         if self._session.jobs.running:  # the columns may still be filling
             self._values = {}
-        values = self._values
+        values, store = self._values, self._session.store
 
         def work(basis: Basis | None) -> Points:
             if basis and EMBEDDING[0] not in values:
@@ -161,7 +164,10 @@ class MapTab(QWidget):
             known = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
             commonness = np.r_[len(rows) + 1, np.bincount(classes + 1)[1:]][classes[known] + 1]
             known = known[np.argsort(-commonness, kind="stable")]
-            return Points(rows[known], x[known], y[known], classes[known])
+            marks = []
+            if len(known) and not logs[0]:
+                marks = science_views(store.task).map_marks(store, names[0], padded_range(x[known]))
+            return Points(rows[known], x[known], y[known], classes[known], marks)
 
         def request(basis: Basis | None) -> None:
             self._loading.request(lambda: work(basis), lambda points: self._show(points, names, logs))
@@ -178,6 +184,7 @@ class MapTab(QWidget):
         self.points = points
         self._dots.classes = points.classes
         self._dots.set(points.x, points.y)
+        self.lines.set_lines(points.marks)
         for side, name, log in zip(("bottom", "left"), names, logs, strict=True):
             relabel(self.plot, side, html.escape(name))
             self.plot.getAxis(side).logMode = log

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QFormLayout, QLineEdit, QWidget
 
 from vclass.core.errors import UsageError
 from vclass.core.parameters import ParameterError, Parameters, Spec
@@ -19,7 +19,7 @@ def _editor_value(editor: QCheckBox | QComboBox | QLineEdit) -> Any:
     if isinstance(editor, QCheckBox):
         return editor.isChecked()
     if isinstance(editor, QComboBox):
-        return editor.currentData()
+        return editor.currentText().strip() if editor.isEditable() else editor.currentData()
     return editor.text().strip()
 
 
@@ -64,6 +64,15 @@ class Form(QWidget, Generic[P]):
                 options.addItem(option or AUTOMATIC, option)
             options.activated.connect(changed)
             return [options]
+        if spec.suggestions:
+            options, line = QComboBox(), QLineEdit(placeholderText=AUTOMATIC)
+            options.setLineEdit(line)
+            options.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+            options.completer().setCompletionMode(QCompleter.CompletionMode.PopupCompletion)  # type: ignore[union-attr]
+            options.addItems(spec.suggestions)
+            options.activated.connect(changed)
+            line.textEdited.connect(changed)
+            return [options]
         count = 2 if isinstance(spec.default, tuple) else 1
         lines = [QLineEdit(placeholderText=AUTOMATIC if spec.default == "" else "") for _ in range(count)]
         for line in lines:
@@ -84,6 +93,8 @@ class Form(QWidget, Generic[P]):
             for editor, part in zip(editors, cell if isinstance(cell, tuple) else [cell], strict=True):
                 if isinstance(editor, QCheckBox):
                     editor.setChecked(part)
+                elif isinstance(editor, QComboBox) and editor.isEditable():
+                    editor.setEditText(part)
                 elif isinstance(editor, QComboBox):
                     editor.setCurrentIndex(editor.findData(part))
                 else:

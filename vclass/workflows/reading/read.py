@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from vclass.core.errors import OpenQuestion, ReadError
+from vclass.core.errors import OpenQuestion, PartOfAnother, ReadError
 from vclass.core.items import ASSUMED, Item
 from vclass.core.names import name_items
 from vclass.core.tasks import Task
@@ -45,6 +45,8 @@ def read_sources(
     for source in sources:
         try:
             items += source.read(options, kinds)
+        except PartOfAnother:
+            continue
         except OpenQuestion as question:
             failures.append(Failure(str(source), str(question), True, question.science))
         except ReadError as error:
@@ -133,7 +135,7 @@ def first_readable(files: Sequence[str], task: Task | None, options: ReadOptions
     tried = []
     for file in files[:10]:
         tried.append((file, found := inspect(file, task, options)))
-        if found.items or found.failures[0].is_question:
+        if found.items or any(failure.is_question for failure in found.failures):
             return tried[-1]
     return tried[0]
 

@@ -15,6 +15,7 @@ from vclass.project.item_table import Entry
 from vclass.project.label_log import Author, Change
 from vclass.project.store import Store
 from vclass.sciences.item_files import write_item
+from vclass.sciences.table import science_of
 from vclass.sciences.targets import check_output
 from vclass.tables.labels.rows import LabelRow
 from vclass.tables.writers import write_table
@@ -39,7 +40,7 @@ def check_room(recipe: Recipe, target: Path) -> None:
 
 
 def check_classes(needed: Task, task: Task, what: str) -> None:
-    if needed.kinds != task.kinds or not set(needed.class_names) <= set(task.class_names):
+    if science_of(needed) is not science_of(task) or not set(needed.class_names) <= set(task.class_names):
         raise UsageError(f"{what} is for the task {needed.name}, not {task.name}.")
 
 
