@@ -12,7 +12,8 @@ from vclass.learning.label_statistics import Audit, cohens_kappa
 from vclass.learning.learner import Features
 from vclass.learning.queues import least_certain
 from vclass.project.filters import matching
-from vclass.workflows.labels.audit import agreements, audit_result, confident_rows, start_audit
+from vclass.workflows.labels.accepting import confident_rows
+from vclass.workflows.labels.audit import agreements, audit_result, start_audit
 from vclass.workflows.labels.merge import merge_copy
 from vclass.workflows.labels.queues import QUEUES, Request
 from vclass.workflows.models import learning

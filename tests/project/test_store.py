@@ -7,7 +7,6 @@ from making import labels_of, write_columns, write_star
 
 from vclass import Project
 from vclass.core.errors import ReadError, UsageError
-from vclass.project import schema
 from vclass.project.database import ProjectError
 from vclass.workflows.items import importing, links
 
@@ -43,7 +42,8 @@ def test_undo_and_redo_survive_a_restart(project):
             step()
             states.append(again.store.labels.state(1)[::7])
     nov, pulsator, noted = ("nov", None), ("pulsator", None), ("pulsator", "look again")
-    assert states == [nov, (None, None), (None, None), nov, pulsator, noted, noted]
+    empty = (None, None)
+    assert states == [nov, empty, empty, empty, nov, pulsator, noted]  # the third undo is that of the import
 
 
 def test_a_new_step_ends_the_redo_and_events_are_only_appended(project):
@@ -51,7 +51,7 @@ def test_a_new_step_ends_the_redo_and_events_are_only_appended(project):
     project.undo()
     project.label("star1", 1)
     assert project.redo() is None
-    assert [event.type for event in project.store.labels.history([1])[1]] == ["label", "undo"]
+    assert [event.type for event in project.store.events.history([1])[1]] == ["label", "undo"]
     with pytest.raises(sqlite3.IntegrityError, match="only appended"):
         sql(project.store.path, "DELETE FROM events")
 
@@ -71,7 +71,7 @@ def test_a_prediction_is_no_label_until_accepted(project):
     project.predict()
     assert labels_of(project) == {"star1": "nov"}
     project.accept([4])
-    event = project.store.labels.history([4])[4][0]
+    event = project.store.events.history([4])[4][0]
     assert (event.value, event.origin, event.who, event.model.split()[0]) == (
         "pulsator",
         "accepted",
@@ -159,24 +159,6 @@ def test_a_damaged_or_newer_project_is_refused_untouched(project, spoil, cause):
     with pytest.raises(ProjectError, match=cause):
         Project(path, "pulsation")
     assert path.read_bytes() == before
-
-
-@pytest.mark.parametrize("works", [True, False])
-def test_a_migration_backs_up_first_and_is_all_or_nothing(project, monkeypatch, works):
-    path = project.store.path
-    project.label("star0", 0)
-    project.close()
-    before = path.read_bytes()
-    monkeypatch.setattr(schema, "FORMAT_VERSION", 2)
-    monkeypatch.setitem(schema.MIGRATIONS, 1, "CREATE TABLE later (x);\n" + ("SELECT 1" if works else "NONSENSE"))
-    if works:
-        with Project(path) as migrated:
-            assert (labels_of(migrated), migrated.store.database.value("PRAGMA user_version")) == ({"star0": "nov"}, 2)
-    else:
-        with pytest.raises(ProjectError):
-            Project(path)
-        assert path.read_bytes() == before
-    assert path.with_name("stars.vclass.format1.bak").read_bytes() == before
 
 
 def test_a_large_import_is_linked_can_be_found_again_and_packed(tmp_path, stars, monkeypatch):

@@ -14,9 +14,9 @@ from vclass.learning.library import bundled_model, open_model
 from vclass.learning.onnx_model import OnnxModel
 from vclass.learning.recipes import load_recipe
 from vclass.learning.training.examples import ACCEPTED_IN_BULK, HOLD_OUT, TRAIN, UNUSED, VALIDATE, assign_roles
+from vclass.project.event_log import Author, Change
 from vclass.project.events import Event
-from vclass.project.label_log import Author, Change
-from vclass.workflows.labels.audit import agreements, start_audit
+from vclass.workflows.labels.audit import agreements
 from vclass.workflows.labels.merge import merge_copy
 from vclass.workflows.models import learning
 from vclass.workflows.models.evaluate import evaluate_project, score_rows
@@ -54,17 +54,6 @@ def test_accepting_several_loses_no_label(project):
     assert project.accept([1, 2]) == 1
     assert labels_of(project) == {"star0": "pulsator", "star1": "pulsator"}
     assert bulk_ids(project) == ["star1"]
-
-
-def test_stored_accepts_that_share_an_action_are_bulk(project, other, tmp_path):
-    unmarked = Author("ada", "accepted", "pulsation")
-    project.store.labels.record([Change(1, "label", "nov"), Change(2, "label", "pulsator")], unmarked, "accept")
-    project.store.labels.record([Change(3, "label", "nov")], unmarked, "accept")
-    assert bulk_ids(project) == ["star0", "star1"]
-    assert project.store.labels.all(with_bulk=False) == [(3, "nov")]
-    assert start_audit(project.store, 10) == 2
-    merge_copy(other.store, project.store)
-    assert bulk_ids(other) == ["star0", "star1"]
 
 
 def test_an_export_without_the_bulk_column_counts_as_bulk(project, tmp_path):
@@ -183,15 +172,15 @@ def test_no_way_in_stores_a_class_that_the_task_lacks(project):
     with pytest.raises(UsageError, match="DAV"):
         project.mark([1], "label", "DAV")
     with pytest.raises(UsageError, match="DAV"):
-        project.store.labels.append([Event("u", 1, "label", "DAV", "ada", "", "a", "", "human", "", False, False)])
+        project.store.events.append([Event("u", 1, "label", "DAV", "ada", "", "a", "", "human", "", False, False)])
     project.mark([1], "label", "Pulsator")
     assert labels_of(project) == {"star0": "pulsator"}
 
 
 def test_a_stored_label_without_a_class_is_not_merged(project, other, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(other.store.labels, "_check", lambda events: None)
-        other.store.labels.record([Change(1, "label", "DAV"), Change(2, "label", "1")], Author("bo"), "label")
+        patch.setattr(other.store.events, "_check", lambda events: None)
+        other.store.steps.record([Change(1, "label", "DAV"), Change(2, "label", "1")], Author("bo"), "label")
     with pytest.raises(UsageError, match="star0 has the label 'DAV'"):
         merge_copy(project.store, other.store)
     other.label("star0", "nov")

@@ -11,7 +11,7 @@ from making import DATA, labels_of, needs_data, read_csv, write_columns, write_s
 from vclass import Project
 from vclass.core.errors import ReadError
 from vclass.core.items import Item
-from vclass.project.item_table import Entry
+from vclass.project.entry import Entry
 
 
 @pytest.fixture
@@ -114,7 +114,7 @@ def test_a_table_of_predictions_gives_no_labels(project, stars, run, tmp_path):
 @pytest.mark.parametrize(("stored", "typed"), [("NFD", "NFC"), ("NFC", "NFD")])
 def test_names_match_across_unicode_forms(project, take, tmp_path, stored, typed):
     name = unicodedata.normalize(typed, "Mü1")
-    project.store.items.add([Entry.of(Item(unicodedata.normalize(stored, "Mü1"), project.item("star0").data))])
+    project.store.add_items([Entry.of(Item(unicodedata.normalize(stored, "Mü1"), project.item("star0").data))])
     assert take(f"id,label\n{name},nov\n").labels == 1
     project.label(name, "pulsator")
     assert list(project.table(f"id = {name}")["label"]) == ["pulsator"]

@@ -5,7 +5,7 @@ import pytest
 from making import write_columns, write_star
 
 from vclass import Project
-from vclass.project.label_log import Author, Change
+from vclass.project.event_log import Author, Change
 from vclass.workflows.output.export import EXPORT_FORMATS
 
 NAMES = ["0042", "42", "5284240582308398081", "=1+1", "#7", "étoile, 2", "1e5", "2004 MN4", "nov", 'a"b', "id", "x;y"]
@@ -50,7 +50,7 @@ def label_at_random(rng, project):
         elif step == "several":
             project.accept(rng.choice(rows, 2, replace=False).tolist())
         elif step in ("imported", "synthetic") and not project.store.labels.rival_labels(row):
-            project.store.labels.record([Change(row, "label", name)], Author("cy", str(step)), "step")
+            project.store.steps.record([Change(row, "label", name)], Author("cy", str(step)), "step")
         elif step == "unsure":
             project.mark([row], "unsure")
         elif step == "note":
@@ -71,7 +71,7 @@ def test_labels_and_origins_come_back(tmp_path, seed):
     with filled(tmp_path / "first.vclass", files, classes) as first:
         label_at_random(rng, first)
         elements = {"a": 2.4, "e": 0.1, "sin_i": 0.05, "H": 15.0}
-        first.store.items.set_catalogue(dict.fromkeys(range(1, len(first) + 1), elements))
+        first.store.catalogue.add_as_read(dict.fromkeys(range(1, len(first) + 1), elements))
         for format in EXPORT_FORMATS:
             out = tmp_path / f"{format}.{SUFFIXES.get(format, format)}"
             first.export(out, format=format)

@@ -147,7 +147,7 @@ def test_a_failed_write_is_reported_and_does_not_advance(session):
 
 
 def test_a_large_step_is_written_in_the_background_and_refuses_others(session, scheduler, project, monkeypatch):
-    monkeypatch.setattr("vclass.workflows.session.labelling.MAX_FOREGROUND_ROWS", 3)
+    monkeypatch.setattr("vclass.workflows.session.state.MAX_FOREGROUND_ROWS", 3)
     errors = heard(session.jobs.failed)
     session.select_all()
     session.labelling.label("nov")

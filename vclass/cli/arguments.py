@@ -8,6 +8,7 @@ from pathlib import Path
 from vclass import __version__
 from vclass.cli.common_arguments import (
     add_count_and_seed,
+    add_items,
     add_json,
     add_labeller,
     add_model,
@@ -15,6 +16,7 @@ from vclass.cli.common_arguments import (
     add_output,
     add_paths,
     add_project,
+    add_reading_options,
     add_scheduler,
     add_series_output,
     add_settings,
@@ -84,7 +86,10 @@ def _project_commands(command: AddCommand) -> None:
     add_task(sub)
     add_labeller(sub)
     sub.add_argument("--labels", type=Path, metavar="TABLE", help="a table, or a folder with one folder per class")
-    sub.add_argument("--dry-run", action="store_true", help="only report what the labels would change")
+    sub.add_argument("--catalogue", type=Path, metavar="TABLE", help="a table whose columns the items get")
+    sub.add_argument("--match", choices=("id", "sky"), help="by default, by id if any id matches, else on the sky")
+    sub.add_argument("--radius", type=float, metavar="ARCSEC", help="of a match on the sky; 3 by default")
+    sub.add_argument("--dry-run", action="store_true", help="only report what the labels or the catalogue would change")
     sub.add_argument("--classes", metavar="A,B,…", help="define a task of your own, named by --task")
     sub.add_argument(
         "--link", action=argparse.BooleanOptionalAction, help="link files instead of copying; by default, above 1 GB"
@@ -127,11 +132,33 @@ def _project_commands(command: AddCommand) -> None:
 
 
 def _item_commands(command: AddCommand) -> None:
-    sub = command("pack", "projects.pack", "copy linked items into the project")
-    add_project(sub)
+    sub = command("remove", "items.remove", "remove items, as a step that can be undone")
+    add_items(sub)
     add_where(sub)
 
-    sub = command("relink", "projects.relink", "find linked files again after they have moved")
+    sub = command("restore", "items.restore", "bring back removed items: those named, or all")
+    add_items(sub)
+
+    sub = command("rename", "items.rename", "give an item, or all the items of an object, another object")
+    add_project(sub)
+    sub.add_argument("id", metavar="ID")
+    sub.add_argument("name", metavar="NAME")
+    add_labeller(sub)
+
+    sub = command("join", "items.join", "make one item of several visits")
+    add_items(sub)
+
+    sub = command("reread", "items.reread", "read the files of items again with other options, keeping their labels")
+    add_items(sub)
+    add_where(sub)
+    add_reading_options(sub)
+
+    sub = command("pack", "items.pack", "copy linked items into the project")
+    add_project(sub)
+    add_where(sub)
+    sub.add_argument("--drop-removed", action="store_true", help="instead, delete the data of removed items for good")
+
+    sub = command("relink", "items.relink", "find linked files again after they have moved")
     add_project(sub)
     sub.add_argument("folder", type=Path)
 

@@ -15,6 +15,13 @@ def add_project(parser: ArgumentParser) -> None:
     parser.add_argument("project", type=Path, metavar="PROJECT")
 
 
+def add_items(parser: ArgumentParser) -> None:
+    """A project, items of it, and who changes them."""
+    add_project(parser)
+    parser.add_argument("ids", nargs="*", metavar="ID", help="an item, or an object with all its items")
+    add_labeller(parser)
+
+
 def add_paths(parser: ArgumentParser, nargs: str = "+") -> None:
     """Files and folders, with the options for reading them."""
     parser.add_argument("paths", type=Path, nargs=nargs, metavar="PATH", help="files or folders")

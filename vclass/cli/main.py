@@ -46,6 +46,13 @@ def _run(arguments: list[str]) -> int:
         if arguments[n] in with_value and not arguments[n + 1].startswith("--"):
             arguments[n : n + 2] = [f"{arguments[n]}={arguments[n + 1]}"]
     args, extra = parser.parse_known_args(arguments)
+    if (
+        extra
+        and not hasattr(args, "paths")
+        and hasattr(args, "ids")
+        and not any(word.startswith("-") for word in extra)
+    ):
+        args.ids, extra = args.ids + extra, []
     if extra and (not hasattr(args, "paths") or any(word.startswith("-") for word in extra)):
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     if extra:  # paths after the options

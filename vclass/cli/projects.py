@@ -11,11 +11,11 @@ from vclass.core.text_tables import aligned
 from vclass.project.store import Store
 from vclass.sciences.table import get_task, own_task
 from vclass.tables.options import ReadOptions
-from vclass.workflows.items import links
+from vclass.workflows.items.catalogues import RADIUS_ARCSEC, plan_catalogue
 from vclass.workflows.items.importing import import_files
 from vclass.workflows.labels.label_import import class_folders, plan_labels
-from vclass.workflows.models.predict import find_model
-from vclass.workflows.models.predict import predict as run_model
+from vclass.workflows.models.predict import predict_with
+from vclass.workflows.models.selection import current_rows
 from vclass.workflows.output.export import export as export_table
 from vclass.workflows.project import Project
 from vclass.workflows.reading import read as reading
@@ -25,8 +25,8 @@ def import_(args: Namespace, progress: Progress) -> int:
     options = options_in(args)
     if args.labels and args.labels.is_dir() and not args.paths:
         args.paths = [args.labels]
-    if args.dry_run and not (args.labels and args.project.exists()):
-        raise UsageError("--dry-run needs --labels and a project that exists.")
+    if args.dry_run and not ((args.labels or args.catalogue) and args.project.exists()):
+        raise UsageError("--dry-run needs --labels or --catalogue, and a project that exists.")
     if args.project.exists() and args.classes:
         raise UsageError(f"{args.project} exists, and has its classes; change them with 'vclass classes'.")
     if not args.project.exists() and args.project.suffix.lower() != ".vclass":
@@ -36,9 +36,11 @@ def import_(args: Namespace, progress: Progress) -> int:
         args.project, args.task if args.project.exists() else _new_task(args, options), args.labeller
     ) as project:
         if args.paths and not args.dry_run:
-            report = import_files(project.store, args.paths, options, progress, args.link)
+            report = import_files(project.store, args.paths, options, progress, args.link, project.labeller)
             say(report)
             failures += report.failures
+        if args.catalogue:
+            failures += _add_catalogue(project, args)
         if args.labels:
             try:
                 plan = plan_labels(project.store, args.labels, options)
@@ -52,6 +54,18 @@ def import_(args: Namespace, progress: Progress) -> int:
         elif sorted_folder := next((path for path in args.paths if class_folders(path, project.task)), None):
             say(f"To take the labels from the folders' names, add --labels {sorted_folder}")
     return status_after(failures)
+
+
+def _add_catalogue(project: Project, args: Namespace) -> list[object]:
+    radius = RADIUS_ARCSEC if args.radius is None else args.radius
+    try:
+        plan = plan_catalogue(project.store, args.catalogue, args.match, radius, "" if args.paths else args.id_column)
+    except ReadError as error:
+        return [error]
+    say(plan.report())
+    if not args.dry_run:
+        plan.apply(project.store, project.labeller)
+    return [] if plan.matches else [f"{args.catalogue}: no item matches"]
 
 
 def _new_task(args: Namespace, options: ReadOptions) -> Task:
@@ -75,27 +89,29 @@ def label(args: Namespace, progress: Progress) -> None:
 def undo(args: Namespace, progress: Progress) -> None:
     with Project(args.project, labeller=args.labeller) as project:
         step = project.redo() if args.redo else project.undo()
-    say(f"{'Redid' if args.redo else 'Undid'} {step.title}." if step else "There is no such step.")
+    say(f"{'Redid' if args.redo else 'Undid'} {step.title}." if step else f"{project.labeller} has no such step.")
 
 
 def predict(args: Namespace, progress: Progress) -> int:
     with Store(args.project) as store:
-        report = run_model(store, find_model(store, args.model), progress, args.scheduler)
+        report = predict_with(store, args.model, progress, args.scheduler)
     say(report)
     return status_after(report.failures)
 
 
-def export(args: Namespace, progress: Progress) -> None:
+def export(args: Namespace, progress: Progress) -> int:
     with Store(args.project) as store:
-        count = export_table(store, args.output, store.select(args.where), args.format, progress)
+        rows, failures = current_rows(store, args.where, progress)
+        count = export_table(store, args.output, rows, args.format, progress)
     say(f"Wrote {count:,} {'files' if args.format == 'folders' else 'rows'} to {args.output}.")
+    return status_after(failures)
 
 
 def grid(args: Namespace, progress: Progress) -> None:
     from vclass.workflows.output.grid import save_grid
 
     with Store(args.project) as store:
-        say(save_grid(store, args.output, store.select(args.where), args.view, progress))
+        say(save_grid(store, args.output, current_rows(store, args.where, progress)[0], args.view, progress))
 
 
 def classes(args: Namespace, progress: Progress) -> None:
@@ -105,17 +121,3 @@ def classes(args: Namespace, progress: Progress) -> None:
         for name, title in assignments(args.rename).items():
             store.retitle_class(name, title)
         print(*aligned([[str(entry.code), entry.name, entry.title] for entry in store.task.classes]), sep="\n")
-
-
-def pack(args: Namespace, progress: Progress) -> int:
-    with Store(args.project) as store:
-        packed, problems = links.pack_items(store, store.select(args.where), progress)
-    say(f"Copied {packed:,} items in.")
-    return status_after(problems)
-
-
-def relink(args: Namespace, progress: Progress) -> int:
-    with Store(args.project) as store:
-        found, lost = links.relink(store, args.folder, progress)
-    say(f"Found the files of {found:,} items; {lost:,} are still missing.")
-    return int(bool(lost))

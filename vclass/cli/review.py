@@ -5,9 +5,11 @@ from argparse import Namespace
 from vclass.cli.console import say
 from vclass.core.progress import Progress
 from vclass.project.store import Store
-from vclass.workflows.labels.audit import confident_rows, describe_audit, start_audit
+from vclass.workflows.labels.accepting import confident_rows
+from vclass.workflows.labels.audit import describe_audit, start_audit
 from vclass.workflows.labels.merge import merge_copy
 from vclass.workflows.models import learning
+from vclass.workflows.models.predict import update_stale
 from vclass.workflows.project import Project
 
 
@@ -19,6 +21,7 @@ def learn(args: Namespace, progress: Progress) -> None:
 
 def accept(args: Namespace, progress: Progress) -> None:
     with Project(args.project, labeller=args.labeller) as project:
+        update_stale(project.store, progress)
         count = project.accept(confident_rows(project.store, args.above, args.where).tolist(), bulk=True)
     say(f"Accepted {count:,} predictions. 'vclass undo' takes them back; 'vclass audit -n 100' starts to check them.")
 
@@ -32,8 +35,8 @@ def audit(args: Namespace, progress: Progress) -> None:
 
 
 def merge(args: Namespace, progress: Progress) -> None:
-    with Store(args.project) as store, Store(args.other) as other:
-        say(merge_copy(store, other, progress))
+    with Store(args.project) as store, Store(args.other, read_only=True) as other:
+        say(merge_copy(store, other, progress, args.labeller))
 
 
 def report(args: Namespace, progress: Progress) -> None:

@@ -53,13 +53,17 @@ def rule_classes(task_name: str, items: Sequence[Data]) -> list[str | None]:
     return [prediction.predicted for prediction in Rule(get_task(task_name)).predict(items)]
 
 
-def assess(model: Model, task: Task, items: Sequence[Data]) -> list[Assessment]:
-    """An item whose analysis fails is flagged, so that it cannot end a run over thousands."""
+def assess(model: Model | None, task: Task, items: Sequence[Data]) -> list[Assessment]:
+    """An item whose analysis fails is flagged, so that it cannot end a run over thousands.
+
+    With no model, the items are only measured.
+    """
     try:
+        predictions = model.predict(items) if model else [Prediction()] * len(items)
         by_rule = rule_classes(task.name, items)
         return [
             Assessment(prediction, get_kind(item.kind).measure(item), rule, _failure_of(prediction))
-            for item, prediction, rule in zip(items, model.predict(items), by_rule, strict=True)
+            for item, prediction, rule in zip(items, predictions, by_rule, strict=True)
         ]
     except (ValueError, ArithmeticError, IndexError, MemoryError) as error:
         if len(items) > 1:

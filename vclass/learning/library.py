@@ -7,14 +7,23 @@ from vclass.core.errors import UsageError
 from vclass.core.files import StrPath
 from vclass.core.tasks import Task
 from vclass.learning.model import Model, check_fit
-from vclass.learning.onnx_model import OnnxModel
+from vclass.learning.onnx_model import OnnxModel, content_key
 from vclass.learning.rule import Rule
-from vclass.sciences.table import built_in_tasks, sciences
+from vclass.sciences.table import sciences
 
 
 def bundled_files() -> dict[str, Path]:
     folders = [science.models_folder for science in sciences() if science.models_folder]
     return {path.stem: path for folder in folders for path in sorted(folder.glob("*.onnx"))}
+
+
+def bundled_keys() -> dict[str, str]:
+    return {name: _key_of_file(path) for name, path in bundled_files().items()}
+
+
+@cache
+def _key_of_file(path: Path) -> str:
+    return content_key(path.read_bytes())
 
 
 def bundled_names() -> list[str]:
@@ -25,13 +34,6 @@ def bundled_names() -> list[str]:
 def bundled_model(name: str) -> OnnxModel:
     path = bundled_files()[name]
     return OnnxModel(name, path.read_bytes(), files=(path,))
-
-
-def built_in_model(name: str, task: Task) -> Model | None:
-    """Today's model of this name."""
-    if name == Rule.name and task.name in built_in_tasks():
-        return Rule(task)
-    return bundled_model(name) if name in bundled_files() else None
 
 
 def read_model_file(path: Path) -> tuple[bytes, tuple[Path, ...]]:

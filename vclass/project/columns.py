@@ -13,16 +13,16 @@ from vclass.core.names import folded
 from vclass.core.tasks import Task
 from vclass.learning.assessment import RULE_DIFFERS
 from vclass.project.database import AMONG, Database, listed
-from vclass.project.label_log import LABEL_IS_BULK, LABEL_MODEL
 from vclass.project.model_table import StoredModel
-from vclass.sciences.table import measured_columns
+from vclass.sciences.table import measured_columns, science_of
 
 WINDOW_ONLY = ("probability",)
 """Columns to sort and filter by that exports leave out."""
-# Worked out on reading, so that it always agrees with the columns `predicted` and `rule`.
-_FLAGS = (
-    "(CASE WHEN predicted != (SELECT rule FROM evidence WHERE evidence.item = predictions.item) "
-    f"THEN coalesce(flags || ' ', '') || '{RULE_DIFFERS}' ELSE flags END)"
+
+
+_CATALOGUE_COLUMNS = (
+    "SELECT field, name, numeric FROM catalogue_columns c WHERE EXISTS "
+    "(SELECT 1 FROM catalogue WHERE field = c.field AND item NOT IN unlisted) ORDER BY field"
 )
 
 
@@ -47,19 +47,28 @@ class Columns:
     def __init__(self, database: Database, task: Task, model: StoredModel | None, blind_for: str | None = None) -> None:
         self._db, self.task, self.blind = database, task, blind_for is not None
         self.count = int(database.value("SELECT max(item) FROM items") or 0)
+        """The last row. Masks and arrays of values have one element more, so that a row is their index."""
+        self.listed = np.arange(self.count + 1) > 0
+        unlisted = database.integers("SELECT item FROM unlisted")
+        self.listed[unlisted[unlisted <= self.count]] = False
+        self.item_count = int(self.listed.sum())
+        self.revision = database.setting("revision")
+        version = science_of(task).analysis_version
         columns = [Column(name, str, "items", name) for name in ("id", "object", "part", "source")]
         if blind_for is None:
-            columns += _prediction_columns(task, model.number if model else 0)
-        columns += [Column(name, type, "evidence", name) for name, type in measured_columns(task).items()]
-        assumed = Column("assumed", str, "item_data", "assumptions(reading)")
+            columns += _prediction_columns(task, model.number if model else 0, version)
+        columns += [_measurement(name, type, version) for name, type in measured_columns(task).items()]
+        assumed = Column("assumed", str, "assumptions", "assumed")
         if blind_for is None:
-            columns += [Column("rule", str, "evidence", "rule"), assumed, *_label_columns()]
+            columns += [_measurement("rule", str, version), assumed, *_label_columns()]
         else:
             columns.append(assumed)
             columns += [Column(name, str, "opinions", name, "who = ?", (blind_for,)) for name in ("label", "note")]
         self.by_name = {column.name: column for column in columns}
-        reserved = {column.name for column in (*columns, *_label_columns(), *_prediction_columns(task, 0))}
-        for field, name, numeric in database.rows("SELECT field, name, numeric FROM catalogue_columns ORDER BY field"):
+        reserved = {column.name for column in (*columns, *_label_columns(), *_prediction_columns(task, 0, version))} | {
+            "rule"
+        }
+        for field, name, numeric in database.rows(_CATALOGUE_COLUMNS):
             name = f"catalogue_{name}" if name.lower() in reserved else name
             self.by_name[name] = Column(
                 name, float if numeric else str, "catalogue", "value", "field = ?", (field,), True
@@ -83,6 +92,10 @@ class Columns:
         flags = [name for name in found if self.by_name[name].type is bool]
         records = [{name: cells.get(row) for name, cells in found.items()} for row in map(int, rows)]
         return [record | {name: bool(record[name]) for name in flags} for record in records]
+
+    def rows(self) -> Array:
+        """The listed items, in the order of import."""
+        return np.flatnonzero(self.listed)
 
     def numbers(self, name: str) -> Array:
         """A numeric column, indexed by row; NaN where it is empty."""
@@ -138,7 +151,16 @@ class Columns:
         return np.concatenate([filled[mask[filled]], np.flatnonzero(empty)])
 
 
-def _prediction_columns(task: Task, model: int) -> list[Column]:
+def _measurement(name: str, type: type, version: int) -> Column:
+    """Stale values are left out, so that a column never mixes two analyses."""
+    return Column(name, type, "measurements", "value", "name = ? AND version = ?", (name, version))
+
+
+def _prediction_columns(task: Task, model: int, version: int) -> list[Column]:
+    # `rule_differs` is worked out on reading, so that it always agrees with the columns `predicted` and `rule`.
+    rule = f"SELECT value FROM measurements WHERE name = 'rule' AND item = predictions.item AND version = {version:d}"
+    flags = f"(CASE WHEN predicted != ({rule}) THEN coalesce(flags || ' ', '') || '{RULE_DIFFERS}' ELSE flags END)"
+
     def predicted(name: str, type: type, expression: str = "") -> Column:
         return Column(name, type, "predictions", expression or name, "model = ?", (model,))
 
@@ -149,8 +171,8 @@ def _prediction_columns(task: Task, model: int) -> list[Column]:
             Column(f"p_{c}", float, "probabilities", "value", "model = ? AND class = ?", (model, c))
             for c in task.class_names
         ),
-        predicted("model", str, f"(SELECT name FROM models WHERE model = {model:d})"),
-        predicted("flags", str, _FLAGS),
+        predicted("model", str, f"(SELECT name FROM models WHERE models.model = coalesce(made_by, {model:d}))"),
+        predicted("flags", str, flags),
     ]
 
 
@@ -161,6 +183,6 @@ def _label_columns() -> list[Column]:
         *(Column(name, str, "labels", name) for name in ("labelled_by", "label_origin", "labelled_at")),
         *(Column(name, bool, "labels", name) for name in ("unsure", "conflict")),
         Column("note", str, "labels", "note"),
-        Column("bulk", bool, "labels", LABEL_IS_BULK),
-        Column("label_model", str, "labels", LABEL_MODEL),
+        Column("bulk", bool, "labels", "bulk"),
+        Column("label_model", str, "labels", "label_model"),
     ]

@@ -1,8 +1,9 @@
 """Opening a project file safely, and transactions on it."""
 
 import json
-import shutil
+import os
 import sqlite3
+import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -13,14 +14,16 @@ import numpy as np
 
 from vclass.core.errors import VclassError
 from vclass.core.files import atomic_write
-from vclass.core.items import Array, assumptions_in
+from vclass.core.items import Array
 from vclass.core.names import composed, folded
 from vclass.project import schema
+from vclass.project.migrations import MIGRATIONS
 
 WAIT_S = 20
 """How long to wait for another program's transaction."""
 CHECKED_WHOLE_BYTES = 30_000_000
 """A larger file would take too long to check on opening; damage in it shows when that part is read."""
+_HAS_EFFECTIVE_IDS = os.access in os.supports_effective_ids
 AMONG = "IN (SELECT value FROM json_each(?))"
 
 _CAUSES = {
@@ -54,13 +57,16 @@ def sqlite_uri(path: PurePath) -> str:
 class Database:
     """One connection per thread. The rollback journal is used because WAL does not work on NFS."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, read_only: bool = False) -> None:
+        """A project of an earlier format that is `read_only`, or cannot be written, is migrated in a temporary copy."""
         self.path = path.absolute()
+        self._uri = sqlite_uri(self.path)
+        self._temporary: tempfile.TemporaryDirectory[str] | None = None
         self._connections: dict[int, sqlite3.Connection] = {}
         if not path.is_file():
             raise ProjectError(f"There is no project {path}.")
         try:
-            self._check()
+            self._check(read_only)
         except BaseException:
             self.close()
             raise
@@ -78,7 +84,7 @@ class Database:
             fill(new)
             new.commit()
 
-    def _check(self) -> None:
+    def _check(self, read_only: bool) -> None:
         if self.value("PRAGMA application_id") != schema.APPLICATION_ID:
             raise ProjectError(f"{self.path} is not a vclass project.")
         version = self.value("PRAGMA user_version")
@@ -86,29 +92,53 @@ class Database:
             raise ProjectError(f"{self.path} was saved by a newer vclass (format {version}); update vclass to open it.")
         if self.path.stat().st_size <= CHECKED_WHOLE_BYTES and self.value("PRAGMA quick_check(1)") != "ok":
             raise ProjectError(f"Cannot read {self.path}: it is damaged.")
-        if version < schema.FORMAT_VERSION:
-            self._migrate(version)
+        if version == schema.FORMAT_VERSION:
+            return
+        if read_only or not all(
+            os.access(path, os.W_OK, effective_ids=_HAS_EFFECTIVE_IDS) for path in (self.path, self.path.parent)
+        ):
+            self._migrate_a_copy(version)
+        else:
+            self._migrate(version, back_up=True)
 
-    def _migrate(self, version: int) -> None:
+    def _migrate_a_copy(self, version: int) -> None:
+        self._temporary = tempfile.TemporaryDirectory()
+        copy = Path(self._temporary.name, self.path.name)
+        with _explained(f"Cannot read {self.path}"), closing(sqlite3.connect(copy)) as target:
+            self._connection().backup(target)
+        self._disconnect()
+        self._uri = sqlite_uri(copy)
+        self._migrate(version, back_up=False)
+        self._disconnect()
+        self._uri = sqlite_uri(copy).replace("?mode=rw", "?mode=ro")
+
+    def _migrate(self, version: int, back_up: bool) -> None:
         with self.writing() as connection:
             if self.value("PRAGMA user_version") != version:  # another program was first
                 return
-            backup, copy = self.path.with_name(f"{self.path.name}.format{version}.bak"), 1
-            while backup.exists():
-                copy += 1
-                backup = self.path.with_name(f"{self.path.name}.format{version}-{copy}.bak")
-            with atomic_write(backup) as draft:
-                shutil.copyfile(self.path, draft)
+            if back_up:
+                self._back_up(version)
             for step in range(version, schema.FORMAT_VERSION):
-                for statement in schema.MIGRATIONS[step].split(";\n"):
-                    connection.execute(statement)
+                MIGRATIONS[step](connection)
             connection.execute(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
+
+    def _back_up(self, version: int) -> None:
+        backup, number = self.path.with_name(f"{self.path.name}.format{version}.bak"), 1
+        while backup.exists():
+            number += 1
+            backup = self.path.with_name(f"{self.path.name}.format{version}-{number}.bak")
+        # Through SQLite, since closing another handle on the file would release this process's lock on it.
+        with (
+            atomic_write(backup) as draft,
+            closing(sqlite3.connect(self._uri, uri=True)) as source,
+            closing(sqlite3.connect(draft)) as target,
+        ):
+            source.backup(target)
 
     def _connection(self) -> sqlite3.Connection:
         thread = threading.get_ident()
         if thread not in self._connections:
-            uri = sqlite_uri(self.path)
-            connection = sqlite3.connect(uri, WAIT_S, isolation_level=None, check_same_thread=False, uri=True)
+            connection = sqlite3.connect(self._uri, WAIT_S, isolation_level=None, check_same_thread=False, uri=True)
             self._connections[thread] = connection
             connection.executescript(
                 "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA trusted_schema = OFF;"
@@ -116,9 +146,6 @@ class Database:
             )
             connection.create_function("composed", 1, lambda cell: composed(cell) if isinstance(cell, str) else cell)
             connection.create_function("folded", 1, lambda cell: folded(cell) if isinstance(cell, str) else cell)
-            connection.create_function(
-                "assumptions", 1, lambda notes: "; ".join(assumptions_in(json.loads(notes))) or None
-            )
             # Spilling a long transaction to the file early would lock readers out until it ends.
             connection.execute("PRAGMA cache_spill = OFF")
         return self._connections[thread]
@@ -167,6 +194,11 @@ class Database:
             self.value(f"SELECT group_concat(item) FROM ({sql})", *parameters) or "", np.int64, sep=","
         )
 
+    def vacuum(self) -> None:
+        """Give the space of what was deleted back to the disk."""
+        with _explained(f"Cannot shrink {self.path}"):
+            self._connection().execute("VACUUM")
+
     def setting(self, key: str) -> str:
         return str(self.value("SELECT value FROM meta WHERE key = ?", key) or "")
 
@@ -178,9 +210,14 @@ class Database:
         """A number that changes when another thread or program has written."""
         return int(self.value("PRAGMA data_version"))
 
-    def close(self) -> None:
+    def _disconnect(self) -> None:
         while self._connections:
             self._connections.popitem()[1].close()
+
+    def close(self) -> None:
+        self._disconnect()
+        if self._temporary:
+            self._temporary.cleanup()
 
 
 @contextmanager

@@ -1,8 +1,14 @@
-"""What follows from an item's events. It depends on their links alone, so copies merge in any order."""
+"""What follows from an item's events. It depends on their links and times alone, so copies merge in any order."""
 
+import json
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from vclass.core.items import Cell
+
+LABEL_TYPES = ("label", "unsure", "clear", "note")
+ITEM_TYPES = ("remove", "restore", "join", "rename", "read", "edit", "solution", "catalogue")
+"""Of these, the latest in force counts. The values of the last three are JSON."""
 IMPORT_ACTION = "import:"
 """Begins the action of events that were read from a table, whose labels keep the origin that the table states."""
 
@@ -11,7 +17,7 @@ class Event(NamedTuple):
     uuid: str
     item: int
     type: str
-    """`label`, `unsure`, `clear`, `note` or `undo`."""
+    """One of `LABEL_TYPES` or `ITEM_TYPES`, or `undo`."""
     value: str
     who: str
     at: str
@@ -37,6 +43,18 @@ class State(NamedTuple):
     unsure: bool = False
     conflict: bool = False
     note: str | None = None
+    label_model: str | None = None
+
+
+class ItemState(NamedTuple):
+    removed: bool
+    name: str | None
+    """None unless it was renamed."""
+    reading: str | None
+    """None unless it was read again."""
+    edits: dict[str, Any]
+    solution: Any
+    catalogue: dict[str, Cell]
 
 
 def in_force(events: Sequence[Event]) -> list[Event]:
@@ -78,7 +96,25 @@ def state_of(events: Sequence[Event]) -> State:
         return state._replace(conflict=bool(labels))
     chief = chief_label(labels)
     people = ", ".join(sorted({name for event in labels for name in event.who.split(", ")}))
-    return State(chief.value, people, chief.origin, chief.at, chief.bulk, state.unsure, False, state.note)
+    return State(
+        chief.value, people, chief.origin, chief.at, chief.bulk, state.unsure, False, state.note, chief.model or None
+    )
+
+
+def item_state_of(events: Sequence[Event]) -> ItemState:
+    removed = any(event.type == "join" for event in events)  # an item made by joining goes when that is undone
+    latest: dict[str, str] = {}
+    merged: dict[str, dict[str, Any]] = {"edit": {}, "catalogue": {}}
+    for event in sorted(in_force(events), key=lambda event: (event.at, event.uuid)):
+        if event.type in ("remove", "restore", "join"):
+            removed = event.type == "remove"
+        elif event.type in merged:
+            merged[event.type].update(json.loads(event.value))
+        else:
+            latest[event.type] = event.value
+    edits = {name: value for name, value in sorted(merged["edit"].items()) if value is not None}
+    solution = json.loads(latest.get("solution", "null"))
+    return ItemState(removed, latest.get("rename"), latest.get("read"), edits, solution, merged["catalogue"])
 
 
 def opinions_of(events: Sequence[Event]) -> dict[str, tuple[str | None, str | None]]:

@@ -25,8 +25,8 @@ def matching(columns: Columns, text: str) -> Array:
         mask = parser.any_of()
         if parser.tokens:
             raise UsageError(f"In the filter, '{parser.tokens[-1]}' is out of place.")
-    mask[0] = False
-    return mask
+    passing: Array = mask & columns.listed
+    return passing
 
 
 class _Parser:

@@ -1,99 +1,167 @@
-"""The items of a project, with their catalogue columns. A `row` is an item's number in this file."""
+"""The items of a project and their names. A `row` is an item's number in this file, which it keeps when removed."""
 
 import json
 import os
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from typing import Any
 
 from vclass.core.errors import UsageError
-from vclass.core.items import Array, Cell, Item
+from vclass.core.items import Array, Item, assumptions_in
 from vclass.core.names import name_items, natural_order, spellings
+from vclass.project.catalogue_table import CatalogueTable
 from vclass.project.database import AMONG, Database, listed
-from vclass.project.payload import Link, Payload, pack
+from vclass.project.entry import Entry
+from vclass.project.events import Event, item_state_of
+from vclass.project.payload import Link, Payload
+from vclass.sciences.protocol import Edits
+from vclass.sciences.table import get_kind
 
-
-@dataclass(frozen=True)
-class Entry:
-    """An item ready to be stored. Making one is the costly part, and needs no database."""
-
-    key: str
-    object: str
-    part: str
-    source: str
-    kind: str
-    format: str
-    reading: str
-    link: str | None
-    data: bytes | None
-    catalogue: Mapping[str, Cell]
-
-    @classmethod
-    def of(cls, item: Item, link: Link | None = None) -> "Entry":
-        linked, data = (json.dumps(vars(link)), None) if link else (None, pack(item.data))
-        names = (item.key, item.object, item.part, item.source, item.kind, item.format)
-        return cls(*names, json.dumps(item.reading), linked, data, item.catalogue)
+# `item_data` with the reading and the edits that are in force.
+_IN_FORCE = "item_data d LEFT JOIN overrides o USING (item) LEFT JOIN readings r ON r.name = o.reading"
 
 
 class ItemTable:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, catalogue: CatalogueTable) -> None:
+        self._db, self._catalogue = database, catalogue
 
     def __len__(self) -> int:
-        """Items are never removed, so their rows run from 1 to this."""
+        """The number of listed items."""
+        return self.last_row - int(self._db.value("SELECT count(*) FROM unlisted"))
+
+    @property
+    def last_row(self) -> int:
         return int(self._db.value("SELECT max(item) FROM items") or 0)
 
-    def add(self, entries: Sequence[Entry]) -> tuple[list[int], int]:
-        """The row of each entry, and how many were new."""
-        with self._db.writing() as connection:
-            rows = self.rows_of(entry.key for entry in entries)
-            new = list({entry.key: entry for entry in reversed(entries) if entry.key not in rows}.values())[::-1]
-            rows |= {entry.key: row for row, entry in enumerate(new, len(self) + 1)}
-            connection.executemany(
-                "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [(rows[e.key], e.key, e.object, natural_order(e.object), e.object, e.part, e.source) for e in new],
-            )
-            connection.executemany(
-                "INSERT INTO item_data VALUES (?, ?, ?, ?, ?, ?)",
-                [(rows[e.key], e.kind, e.format, e.reading, e.link, e.data) for e in new],
-            )
-            self.set_catalogue({rows[entry.key]: entry.catalogue for entry in new})
-            self._rename_siblings(connection, {entry.object for entry in new})
-        return [rows[entry.key] for entry in entries], len(new)
+    @property
+    def revision(self) -> int:
+        """A number that rises when stored items are removed, brought back, renamed, read again or edited."""
+        return int(self._db.setting("revision") or 0)
 
-    def _rename_siblings(self, connection: sqlite3.Connection, objects: Iterable[str]) -> None:
-        several = f"SELECT object FROM items WHERE object {AMONG} GROUP BY object HAVING count(*) > 1"
+    # Writing
+
+    def insert(self, entries: Sequence[Entry], step: int | None) -> list[int]:
+        """Store items whose keys are new, and give their rows."""
+        with self._db.writing() as connection:
+            rows = dict(enumerate(entries, self.last_row + 1))
+            connection.executemany(
+                "INSERT INTO items (item, key, id, sort_key, object, part, source, step) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                [
+                    (row, e.key, e.object, natural_order(e.object), e.object, e.part, e.source, step)
+                    for row, e in rows.items()
+                ],
+            )
+            connection.executemany(
+                "INSERT INTO item_data VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [(row, e.kind, e.format, e.reading, e.link, e.data, e.options) for row, e in rows.items()],
+            )
+            self._save_assumptions({row: json.loads(entry.reading) for row, entry in rows.items()})
+            self._catalogue.add_as_read({row: entry.catalogue for row, entry in rows.items()})
+            self.name_siblings({entry.object for entry in entries}, min_count=2)
+        return list(rows)
+
+    def fill_in(self, entries: Mapping[int, Entry]) -> None:
+        """Take the data, notes and names of these items from a new reading that has the same key."""
+        with self._db.writing() as connection:
+            connection.executemany(
+                "UPDATE item_data SET format = ?, reading = ?, link = ?, data = ?, options = ? WHERE item = ?",
+                [(e.format, e.reading, e.link, e.data, e.options, row) for row, e in entries.items()],
+            )
+            connection.executemany(
+                "UPDATE items SET read_object = ?, read_part = ? WHERE item = ?",
+                [(entry.object, entry.part, row) for row, entry in entries.items()],
+            )
+            self._catalogue.add_as_read({row: entry.catalogue for row, entry in entries.items()})
+            self.note_assumptions(list(entries))
+
+    def show(self, rows: Sequence[int], step: int | None) -> None:
+        """Items of an undone step, which another has brought again."""
+        with self._db.writing() as connection:
+            connection.execute(f"UPDATE items SET hidden = 0, step = ? WHERE item {AMONG}", (step, listed(rows)))
+
+    def rename(self, names: Mapping[int, str | None]) -> set[str]:
+        """None stands for the name that was read. Returns the old and new names of those that changed."""
+        sql = f"SELECT item, object, coalesce(read_object, object) FROM items WHERE item {AMONG}"
+        found = ((row, now, names[row] or read, read) for row, now, read in self._db.rows(sql, listed(names)))
+        changed = [(row, before, after, read) for row, before, after, read in found if before != after]
+        with self._db.writing() as connection:
+            connection.executemany(
+                "UPDATE items SET id = ?1, object = ?1, read_object = ?2 WHERE item = ?3",
+                [(after, read, row) for row, _, after, read in changed],
+            )
+        return {name for _, before, after, _ in changed for name in (before, after)}
+
+    def name_siblings(self, objects: Iterable[str], min_count: int = 1) -> None:
+        """Give the listed items of these objects their ids and parts."""
+        wanted = f"SELECT object FROM items WHERE object {AMONG} GROUP BY object HAVING count(*) >= ?"
         siblings = self._db.rows(
-            f"SELECT item, object, part, source, key FROM items WHERE object IN ({several}) ORDER BY item",
+            "SELECT item, object, coalesce(read_part, part), source, key FROM items "
+            f"WHERE object IN ({wanted}) AND item NOT IN unlisted",
             listed(objects),
+            min_count,
         )
-        own = [
-            (name, "" if path.endswith(part) or f"/{part}/" in path else part, path, key)
-            for _, name, part, path, key in siblings
-        ]
-        names = name_items(own)
-        connection.executemany(
-            "UPDATE items SET id = ?, sort_key = ?, part = ? WHERE item = ?",
-            [(id, natural_order(id), part, sibling[0]) for sibling, (id, part) in zip(siblings, names, strict=True)],
-        )
-
-    def set_catalogue(self, values: Mapping[int, Mapping[str, Cell]]) -> None:
-        columns: dict[str, list[tuple[int, Cell]]] = defaultdict(list)
-        for row, cells in values.items():
-            for name, cell in cells.items():
-                columns[name].append((row, cell))
+        names = name_items([sibling[1:] for sibling in siblings])
         with self._db.writing() as connection:
-            for name, column in columns.items():
-                field = connection.execute(
-                    "INSERT INTO catalogue_columns (name, numeric) VALUES (?, ?) "
-                    "ON CONFLICT DO UPDATE SET numeric = numeric AND excluded.numeric RETURNING field",
-                    (name, not any(isinstance(cell, str) for _, cell in column)),
-                ).fetchall()[0][0]
-                connection.executemany(f"INSERT OR REPLACE INTO catalogue VALUES ({field:d}, ?, ?)", column)
+            connection.executemany(
+                "UPDATE items SET id = ?, sort_key = ?, part = ?, read_part = ? WHERE item = ?",
+                [(id, natural_order(id), part, s[2], s[0]) for s, (id, part) in zip(siblings, names, strict=True)],
+            )
+
+    def note_assumptions(self, rows: Sequence[int]) -> None:
+        """Bring the column `assumed` up to date with the reading and the edits in force."""
+        sql = "SELECT item, coalesce(r.kind, d.kind), coalesce(r.reading, d.reading), coalesce(o.edits, '{}')"
+        found = self._db.rows(f"{sql} FROM {_IN_FORCE} WHERE item {AMONG}", listed(rows))
+        with self._db.writing() as connection:
+            connection.execute(f"DELETE FROM assumptions WHERE item {AMONG}", [listed(rows)])
+            self._save_assumptions(
+                {
+                    row: get_kind(kind).edited_notes(json.loads(notes), json.loads(edits))
+                    for row, kind, notes, edits in found
+                }
+            )
+
+    def _save_assumptions(self, notes: Mapping[int, Sequence[str]]) -> None:
+        assumed = [(row, "; ".join(assumptions_in(own))) for row, own in notes.items()]
+        with self._db.writing() as connection:
+            connection.executemany("INSERT INTO assumptions VALUES (?, ?)", [entry for entry in assumed if entry[1]])
+
+    # Finding
 
     def rows_of(self, keys: Iterable[str]) -> dict[str, int]:
+        """Also of items that are not listed."""
         return dict(self._db.rows(f"SELECT key, item FROM items WHERE key {AMONG}", listed(keys)))
+
+    def rows_read_as(self, keys: Iterable[str]) -> dict[str, int]:
+        """The items that were read again, and then had these keys."""
+        sql = f"SELECT r.key, item FROM overrides o JOIN readings r ON r.name = o.reading WHERE r.key {AMONG}"
+        return dict(self._db.rows(sql, listed(keys)))
+
+    def unlisted(self, rows: Iterable[int]) -> set[int]:
+        """Those that were removed or hidden."""
+        return {row for (row,) in self._db.rows(f"SELECT item FROM unlisted WHERE item {AMONG}", listed(rows))}
+
+    def hidden(self, rows: Iterable[int]) -> set[int]:
+        """Those whose import or merge is undone."""
+        return {row for (row,) in self._db.rows(f"SELECT item FROM items WHERE hidden AND item {AMONG}", listed(rows))}
+
+    def incomplete(self, rows: Iterable[int]) -> set[int]:
+        """Those that are of format 1, or whose data was dropped."""
+        sql = "SELECT item FROM item_data WHERE (options IS NULL OR (typeof(data) = 'null' AND link IS NULL))"
+        return {row for (row,) in self._db.rows(f"{sql} AND item {AMONG}", listed(rows))}
+
+    def format_1_sources(self) -> dict[str, list[int]]:
+        """The rows, by file, of the items that format 1 has read and that have not been read since."""
+        rows = defaultdict(list)
+        if self._db.setting("had_format_1"):
+            sql = f"SELECT source, item FROM {_IN_FORCE} JOIN items USING (item)"
+            for source, row in self._db.rows(f"{sql} WHERE r.name IS NULL AND d.options IS NULL"):
+                rows[source].append(row)
+        return dict(rows)
+
+    def removed(self) -> list[tuple[int, str, str]]:
+        """The row, object and id of each removed item."""
+        return self._db.rows("SELECT item, object, id FROM unlisted JOIN items USING (item) WHERE NOT hidden")
 
     def named(self, name: str) -> list[int]:
         """The items of this object, or the one with this id, in any Unicode form."""
@@ -101,7 +169,7 @@ class ItemTable:
 
     def _spelled(self, name: str) -> list[int]:
         found = self._db.rows(
-            "SELECT item FROM items WHERE object = ?1 UNION SELECT item FROM items WHERE sort_key = ?2 AND id = ?1",
+            "SELECT item FROM items WHERE (object = ?1 OR (sort_key = ?2 AND id = ?1)) AND item NOT IN unlisted",
             name,
             natural_order(name),
         )
@@ -109,7 +177,10 @@ class ItemTable:
 
     def parts_of(self, name: str) -> list[tuple[int, str, str]]:
         """The row, part and source of each item of this object."""
-        return self._db.rows(f"SELECT item, part, source FROM items WHERE object {AMONG}", listed(spellings(name)))
+        return self._db.rows(
+            f"SELECT item, part, source FROM items WHERE object {AMONG} AND item NOT IN unlisted",
+            listed(spellings(name)),
+        )
 
     def row_of(self, id: str) -> int:
         rows = self.named(id)
@@ -127,35 +198,54 @@ class ItemTable:
         """Row, key, object and source."""
         return self._db.rows(f"SELECT item, key, object, source FROM items WHERE item {AMONG}", listed(rows))
 
-    def payloads(self, rows: Sequence[int] | Array) -> list[Payload]:
-        sql = f"SELECT item, key, kind, data, link FROM items JOIN item_data USING (item) WHERE item {AMONG}"
+    # Loading
+
+    def payloads(self, rows: Sequence[int] | Array, edited: bool = True) -> list[Payload]:
+        sql = (
+            "SELECT item, i.key, coalesce(r.kind, d.kind), iif(r.name IS NULL, d.data, r.data), "
+            "iif(r.name IS NULL, d.link, NULL), coalesce(o.edits, '{}'), coalesce(read_part, part) "
+            f"FROM {_IN_FORCE} JOIN items i USING (item) WHERE item {AMONG}"
+        )
         found = {
-            row: Payload(key, kind, data, link, self._db.path.parent)
-            for row, key, kind, data, link in self._db.rows(sql, listed(rows))
+            row: Payload(key, kind, data, link, self._db.path.parent, json.loads(edits) if edited else {}, part)
+            for row, key, kind, data, link, edits, part in self._db.rows(sql, listed(rows))
         }
         return [found[row] for row in rows]
 
     def entry(self, row: int) -> Entry:
+        """The item as it was first read."""
         sql = (
-            "SELECT key, object, part, source, kind, format, reading, link, data FROM items JOIN item_data USING (item)"
+            "SELECT key, coalesce(read_object, object), coalesce(read_part, part), source, kind, format, reading, "
+            "link, data, options FROM items JOIN item_data USING (item) WHERE item = ?"
         )
-        cells = "SELECT name, value FROM catalogue_columns CROSS JOIN catalogue USING (field) WHERE item = ?"
-        stored = self._db.rows(f"{sql} WHERE item = ?", int(row))[0]
-        return Entry(*stored, catalogue=dict(self._db.rows(cells, int(row))))  # type: ignore[misc]
+        catalogue = self._catalogue.as_read([int(row)])[row]
+        return Entry(*self._db.rows(sql, int(row))[0], catalogue=catalogue)  # type: ignore[misc]
 
-    def load(self, row: int) -> Item:
-        e = self.entry(row)
-        data = Payload(e.key, e.kind, e.data, e.link, self._db.path.parent).open()
-        return Item(
-            e.object, data, e.part, e.source, e.format, tuple(json.loads(e.reading)), e.catalogue, self.id_of(row)
+    def load(self, row: int, edited: bool = True) -> Item:
+        (payload,) = self.payloads([int(row)], edited)
+        sql = (
+            "SELECT object, part, source, id, coalesce(r.format, d.format), coalesce(r.reading, d.reading) "
+            f"FROM {_IN_FORCE} JOIN items USING (item) WHERE item = ?"
         )
+        ((name, part, source, id, format, notes),) = self._db.rows(sql, int(row))
+        reading = tuple(get_kind(payload.kind).edited_notes(json.loads(notes), payload.edits))
+        catalogue = self._catalogue.values([int(row)])[row]
+        return Item(name, payload.open(), part, source, format, reading, catalogue, id, payload.key)
 
-    def linked(self) -> Array:
-        return self._db.integers("SELECT item FROM item_data WHERE link IS NOT NULL")
+    def edits(self, row: int) -> Edits:
+        return dict(json.loads(self._db.value("SELECT edits FROM overrides WHERE item = ?", int(row)) or "{}"))
 
-    def links(self, rows: Sequence[int] | Array) -> dict[int, Link]:
-        sql = f"SELECT item, link FROM item_data WHERE link IS NOT NULL AND item {AMONG}"
-        return {row: Link(**json.loads(link)) for row, link in self._db.rows(sql, listed(rows))}
+    def solution(self, row: int) -> Any:
+        """None if the item has none."""
+        sql = f"SELECT {', '.join(Event._fields)} FROM events WHERE item = ? AND NOT hidden ORDER BY sequence"
+        return item_state_of(list(map(Event._make, self._db.rows(sql, int(row))))).solution
+
+    def answers(self, row: int) -> dict[str, Any]:
+        """The options that the item was read with. Format 1 kept them only for linked items."""
+        sql = (
+            f"SELECT coalesce(r.options, d.options, json_extract(d.link, '$.options')) FROM {_IN_FORCE} WHERE item = ?"
+        )
+        return dict(json.loads(self._db.value(sql, int(row)) or "{}"))
 
     def files(self) -> Iterator[str]:
         """The files that the items came from, and each place where a linked one is looked for."""
@@ -165,23 +255,3 @@ class ItemTable:
             link = Link(**json.loads(stored))
             yield link.path
             yield os.path.join(self._db.path.parent, link.relative)
-
-    def set_links(self, links: Mapping[int, Link]) -> None:
-        with self._db.writing() as connection:
-            changes = [(json.dumps(asdict(link)), row) for row, link in links.items()]
-            connection.executemany("UPDATE item_data SET link = ? WHERE item = ?", changes)
-
-    def copy_in(self, data: Mapping[int, bytes]) -> None:
-        with self._db.writing() as connection:
-            connection.executemany("UPDATE item_data SET link = NULL, data = ?2 WHERE item = ?1", data.items())
-
-    def set_reading(self, row: int, reading: Sequence[str]) -> None:
-        with self._db.writing() as connection:
-            connection.execute("UPDATE item_data SET reading = ? WHERE item = ?", (json.dumps(reading), int(row)))
-
-    def was_imported(self, fingerprint: bytes) -> bool:
-        return bool(self._db.value("SELECT 1 FROM imported_files WHERE fingerprint = ?", fingerprint))
-
-    def mark_imported(self, fingerprints: Iterable[bytes]) -> None:
-        with self._db.writing() as connection:
-            connection.executemany("INSERT OR IGNORE INTO imported_files VALUES (?)", [(f,) for f in fingerprints])

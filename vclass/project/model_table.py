@@ -1,35 +1,21 @@
 """The models of a project and what they said. A prediction never touches a label."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from vclass.core.items import Array
 from vclass.core.prediction import Prediction
+from vclass.core.tasks import Task
 from vclass.learning.assessment import FAILURE_FLAGS, Assessment
 from vclass.learning.card import Card
-from vclass.learning.library import bundled_model, bundled_names
+from vclass.learning.library import bundled_keys
 from vclass.learning.model import Model
+from vclass.learning.rule import Rule
 from vclass.project.database import AMONG, Database, listed
-
-_EVIDENCE = [
-    "peak_uhz",
-    "peak_ppt",
-    "snr",
-    "fap",
-    "slow_peak_uhz",
-    "slow_snr",
-    "centre_deg",
-    "amplitude_deg",
-    "period_yr",
-    "librating_fraction",
-]
-EVIDENCE_VERSION = 2
-
-
-def built_in_names() -> dict[str, str]:
-    return {bundled_model(name).key: name for name in bundled_names()} | {"rule-2": "rule"}
+from vclass.sciences.table import measured_columns, science_of
 
 
 @dataclass(frozen=True)
@@ -38,22 +24,34 @@ class StoredModel:
     key: str
     name: str
     has_file: bool
-
-    @property
-    def lookup_name(self) -> str:
-        """The name that finds this very model, also after a release has given its own name to another."""
-        return self.name if self.has_file else built_in_names().get(self.key, self.name)
+    lookup_name: str
+    """The name that finds this very model, also after a release has given its own name to another."""
+    is_available: bool
+    """False for an earlier rule, and for a bundled model of which a project of format 1 had no copy."""
 
 
 class ModelTable:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, task: Callable[[], Task]) -> None:
+        self._db, self._task = database, task
+
+    def _built_in_keys(self) -> dict[str, str]:
+        return bundled_keys() | {Rule.name: f"{Rule.name}-{self.analysis_version}"}
+
+    @cached_property
+    def analysis_version(self) -> int:
+        return science_of(self._task()).analysis_version
 
     def all(self) -> list[StoredModel]:
-        return [StoredModel(*row) for row in self._db.rows("SELECT model, key, name, length(onnx) > 0 FROM models")]
+        built_in, models = self._built_in_keys(), []
+        for number, key, name, has_file in self._db.rows("SELECT model, key, name, typeof(onnx) = 'blob' FROM models"):
+            lookup_name = name
+            if built_in.get(name, key) != key:
+                lookup_name = key if name == Rule.name else f"{name}-{key[:6]}"
+            models.append(StoredModel(number, key, name, has_file, lookup_name, has_file or key in built_in.values()))
+        return models
 
     def named(self, name: str) -> StoredModel | None:
-        return next((model for model in self.all() if model.name == name), None)
+        return next((model for model in self.all() if model.lookup_name == name), None)
 
     def card(self, model: StoredModel) -> Card:
         return Card.from_json(self._db.value("SELECT card FROM models WHERE model = ?", model.number))
@@ -66,19 +64,18 @@ class ModelTable:
         if known := self.with_key(model.key):
             return known
         with self._db.writing() as connection:
-            reserved, namesake = built_in_names(), self.named(model.name)
-            built_in, stored = reserved.get(model.key) == model.name, {entry.name for entry in self.all()}
-            taken = stored | set(reserved.values())
-            name = next(n for k in range(1, len(taken) + 2) if (n := model.name + f"-{k}" * (k > 1)) not in taken)
-            if built_in and namesake:  # an earlier release's model, whose predictions stay
-                other = name if namesake.lookup_name in stored else namesake.lookup_name
-                connection.execute("UPDATE models SET name = ? WHERE model = ?", (other, namesake.number))
-            values = (
-                model.key,
-                model.name if built_in else name,
-                model.card.to_json(),
-                None if built_in else model.content,
-            )
+            built_in, stored, name = self._built_in_keys(), self.all(), model.name
+            if built_in.get(name) == model.key:
+                for earlier in (entry for entry in stored if entry.name == name):  # its predictions stay
+                    connection.execute(
+                        "UPDATE models SET name = ? WHERE model = ?", (earlier.lookup_name, earlier.number)
+                    )
+            else:
+                taken, number = {*built_in, *(entry.name for entry in stored)}, 1
+                while name in taken:
+                    number += 1
+                    name = f"{model.name}-{number}"
+            values = (model.key, name, model.card.to_json(), model.content)
             connection.execute("INSERT OR IGNORE INTO models (key, name, card, onnx) VALUES (?, ?, ?, ?)", values)
         return next(entry for entry in self.all() if entry.key == model.key)
 
@@ -96,49 +93,81 @@ class ModelTable:
     def unpredicted(self, model: StoredModel) -> Array:
         done = self._db.integers("SELECT item FROM predictions WHERE model = ?", [model.number])
         missing = np.ones(1 + (self._db.value("SELECT max(item) FROM items") or 0), bool)
-        missing[np.r_[0, done]] = False
+        missing[np.r_[0, done, self._db.integers("SELECT item FROM unlisted")]] = False
         return np.flatnonzero(missing)
 
     def failed(self, model: StoredModel) -> Array:
         """The rows whose prediction failed, and may succeed on another try."""
-        sql = "SELECT item FROM predictions WHERE model = ? AND predicted IS NULL AND instr(flags, ?)"
-        return np.concatenate([self._db.integers(sql, [model.number, flag]) for flag in FAILURE_FLAGS])
+        sql = "SELECT item FROM predictions WHERE model = ? AND predicted IS NULL AND item NOT IN unlisted"
+        return np.concatenate(
+            [self._db.integers(f"{sql} AND instr(flags, ?)", [model.number, flag]) for flag in FAILURE_FLAGS]
+        )
 
-    def save(self, model: StoredModel, assessments: Mapping[int, Assessment]) -> None:
+    def stale(self) -> Array:
+        """The rows that were edited since they were measured, or were measured by another version of the analysis."""
+        sql = "SELECT item FROM measurements WHERE name = 'rule' AND version != ? AND item NOT IN unlisted"
+        return self._db.integers(sql, [self.analysis_version])
+
+    def made_by(self, model: StoredModel, rows: Sequence[int]) -> dict[int, StoredModel]:
+        """For each of these rows that `model` has a prediction for, the model that really made it."""
+        models = {entry.number: entry for entry in self.all()}
+        sql = f"SELECT item, coalesce(made_by, model) FROM predictions WHERE model = ? AND item {AMONG}"
+        return {row: models[number] for row, number in self._db.rows(sql, model.number, listed(rows))}
+
+    def save(
+        self, model: StoredModel, assessments: Mapping[int, Assessment], made_by: StoredModel | None = None
+    ) -> None:
+        """`made_by` is the model that stood in for `model`."""
         with self._db.writing() as connection:
-            self.save_predictions(model, {row: (entry.prediction, entry.flags) for row, entry in assessments.items()})
-            connection.executemany(
-                f"INSERT OR REPLACE INTO evidence (item, version, rule, {', '.join(_EVIDENCE)}) "
-                f"VALUES (?, ?, ?{', ?' * len(_EVIDENCE)})",
-                [
-                    (row, EVIDENCE_VERSION, entry.rule, *map(entry.measurements.values.get, _EVIDENCE))
-                    for row, entry in assessments.items()
-                    if entry.measurements.values
-                ],
-            )
+            self.save_predictions(model, {row: (a.prediction, a.flags) for row, a in assessments.items()}, made_by)
+            self.save_measurements(assessments)
             connection.executemany(
                 "INSERT OR REPLACE INTO caches VALUES (?, ?, ?)",
                 [
-                    (_embedding_name(model), row, entry.prediction.embedding.astype("<f2").tobytes())
+                    (_embedding_name(made_by or model), row, entry.prediction.embedding.astype("<f2").tobytes())
                     for row, entry in assessments.items()
                     if entry.prediction.embedding is not None
                 ],
             )
 
-    def save_predictions(self, model: StoredModel, predictions: Mapping[int, tuple[Prediction, str]]) -> None:
+    def save_measurements(self, assessments: Mapping[int, Assessment]) -> None:
+        measured = {row: entry for row, entry in assessments.items() if not entry.failure}
+        with self._db.writing() as connection:
+            connection.execute(
+                f"DELETE FROM measurements WHERE name {AMONG} AND item {AMONG}",
+                (listed(self._measured_names()), listed(measured)),
+            )
+            connection.executemany(
+                "INSERT OR REPLACE INTO measurements VALUES (?, ?, ?, ?)",
+                [
+                    (name, row, self.analysis_version, value)
+                    for row, entry in measured.items()
+                    for name, value in {**entry.measurements.values, "rule": entry.rule}.items()
+                    if value is not None or name == "rule"
+                ],
+            )
+
+    def _measured_names(self) -> list[str]:
+        return ["rule", *measured_columns(self._task())]
+
+    def save_predictions(
+        self, model: StoredModel, predictions: Mapping[int, tuple[Prediction, str]], made_by: StoredModel | None = None
+    ) -> None:
         """Each prediction comes with its flags."""
+        stand_in = made_by.number if made_by else None
         with self._db.writing() as connection:
             connection.executemany(
-                "INSERT OR REPLACE INTO predictions VALUES (?, ?, ?, ?, ?)",
+                "INSERT OR REPLACE INTO predictions VALUES (?, ?, ?, ?, ?, ?)",
                 [
                     (
                         model.number,
                         row,
-                        prediction.predicted,
-                        max(prediction.probabilities.values(), default=None),
+                        p.predicted,
+                        max(p.probabilities.values(), default=None),
                         flags or None,
+                        stand_in,
                     )
-                    for row, (prediction, flags) in predictions.items()
+                    for row, (p, flags) in predictions.items()
                 ],
             )
             connection.executemany(
@@ -151,15 +180,22 @@ class ModelTable:
             )
 
     def forget(self, rows: Sequence[int]) -> None:
-        """Have every model look at these items again."""
+        """Have these items measured again, and have every model look at them again."""
+        among = listed(rows)
         with self._db.writing() as connection:
+            connection.execute(
+                f"UPDATE measurements SET version = 0 WHERE name {AMONG} AND item {AMONG}",
+                (listed(self._measured_names()), among),
+            )
             for model in self.all():
+                connection.execute(f"DELETE FROM predictions WHERE model = ? AND item {AMONG}", (model.number, among))
                 connection.execute(
-                    f"DELETE FROM predictions WHERE model = ? AND item {AMONG}", (model.number, listed(rows))
+                    f"DELETE FROM caches WHERE name = ? AND item {AMONG}", (_embedding_name(model), among)
                 )
-                for name in self.card(model).classes:
-                    sql = f"DELETE FROM probabilities WHERE model = ? AND class = ? AND item {AMONG}"
-                    connection.execute(sql, (model.number, name, listed(rows)))
+                connection.execute(
+                    f"DELETE FROM probabilities WHERE model = ? AND class {AMONG} AND item {AMONG}",
+                    (model.number, listed(self.card(model).classes), among),
+                )
 
     def embeddings(self, model: StoredModel) -> Iterator[tuple[Array, Array]]:
         """Rows and their embeddings, in pieces so that no writer waits long."""

@@ -4,7 +4,7 @@ import hashlib
 import io
 import json
 import os
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from vclass.core.errors import ReadError
-from vclass.core.items import Data
+from vclass.core.items import Data, Item
 from vclass.sciences.options import read_options
+from vclass.sciences.protocol import Edits
 from vclass.sciences.reading import read_file
 from vclass.sciences.table import get_kind
 from vclass.tables.options import ReadOptions
@@ -26,6 +27,8 @@ class Link:
     """The path from the project's folder, which still holds when the two are moved together."""
     sha256: str
     options: dict[str, object]
+    earlier_answers: dict[str, str] = field(default_factory=dict)
+    """For an item of format 1, the options that repeat what its reader chose."""
 
     @classmethod
     def to(cls, path: Path, folder: Path, options: ReadOptions) -> "Link":
@@ -53,28 +56,47 @@ class Payload:
     data: bytes | None
     link: str | None
     folder: Path
+    edits: Edits = field(default_factory=dict)
+    part: str = ""
 
     @property
     def size(self) -> int:
         """Bytes of the data or of its file, as a measure of the work that it means."""
-        if self.data is not None:
-            return len(self.data)
-        path = Link(**json.loads(self.link or "")).locate(self.folder)
+        if self.link is None:
+            return len(self.data or b"") or 1
+        path = Link(**json.loads(self.link)).locate(self.folder)
         return max(path.stat().st_size, 1) if path else 1
 
     def open(self) -> Data:
         if self.data is not None:
-            return _unpack(self.kind, self.data)
-        link = Link(**json.loads(self.link or ""))
+            data = _unpack(self.kind, self.data)
+        elif self.link is not None:
+            data = self._read(Link(**json.loads(self.link)))
+        else:
+            raise ReadError("The item's data was dropped from the project; read its file again.")
+        return get_kind(self.kind).edited(data, self.edits) if self.edits else data
+
+    def _read(self, link: Link) -> Data:
         path = link.locate(self.folder)
         if path is None:
             raise ReadError(f"The linked file {link.path} is missing. If its folder has moved, relink the project.")
         status = path.stat()
-        stamp = (status.st_mtime_ns, status.st_size)
-        found = _linked_data(path, stamp, json.dumps(link.options), self.kind).get(self.key)
-        if found is None:
-            raise ReadError(f"The linked file {path} has changed since it was imported.")
-        return found
+        failure = ReadError(f"The linked file {path} has changed since it was imported.")
+        items: dict[str, Item] = {}
+        for answers in dict.fromkeys(map(json.dumps, (link.options, link.earlier_answers | link.options))):
+            try:
+                found = _linked_items(path, (status.st_mtime_ns, status.st_size), answers, self.kind)
+            except ReadError as error:
+                failure = ReadError(f"The linked file {path} cannot be read: {error}")
+                continue
+            if self.key in found:
+                return found[self.key].data
+            items = items or found
+        # The file is the same, but today's reader keeps other rows of it.
+        alike = [item for item in items.values() if len(items) == 1 or item.part == self.part]
+        if len(alike) == 1 and file_hash(path) == link.sha256:
+            return alike[0].data
+        raise failure
 
 
 def file_hash(path: Path) -> str:
@@ -89,20 +111,21 @@ def pack(data: Data) -> bytes:
 
 
 def _unpack(kind: str, content: bytes) -> Data:
+    data_type = get_kind(kind).data
     try:
         with np.load(io.BytesIO(content), allow_pickle=False) as stored:
             arrays = dict(stored)
-        return get_kind(kind).data(**{name: array if array.ndim else array.item() for name, array in arrays.items()})
+        return data_type(**{name: array if array.ndim else array.item() for name, array in arrays.items()})
     except MemoryError:
         raise
     except Exception as error:  # zipfile, zlib and numpy each have their own
         raise ReadError(f"The item's data in the project is damaged ({error}).") from error
 
 
-@lru_cache(maxsize=2)
-def _linked_data(path: Path, stamp: tuple[int, int], options: str, kind: str) -> dict[str, Data]:
+@lru_cache(maxsize=4)
+def _linked_items(path: Path, stamp: tuple[int, int], options: str, kind: str) -> dict[str, Item]:
     """Cached, since one file may hold many items."""
-    return {item.key: item.data for item in read_file(path, _options(options), (kind,))}
+    return {item.key: item for item in read_file(path, _options(options), (kind,))}
 
 
 @lru_cache

@@ -2,27 +2,48 @@
 
 import json
 import sqlite3
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from vclass.core.errors import UsageError
 from vclass.core.items import Array
 from vclass.core.tasks import Task, TaskClass, check_class_name
+from vclass.project.catalogue_table import CatalogueTable
 from vclass.project.columns import Columns
+from vclass.project.data_table import DataTable
 from vclass.project.database import Database
+from vclass.project.derived import Derived
+from vclass.project.entry import Entry
+from vclass.project.event_log import EventLog
 from vclass.project.filters import matching
 from vclass.project.item_table import ItemTable
-from vclass.project.label_log import LabelLog
+from vclass.project.label_table import LabelTable
 from vclass.project.model_table import ModelTable
+from vclass.project.steps import NewStep, Steps
+from vclass.sciences.table import all_tasks
+
+
+class Added(NamedTuple):
+    rows: list[int]
+    """Of each entry."""
+    new: set[int]
+    filled_in: int
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        self.database = Database(path)
+    def __init__(self, path: Path, read_only: bool = False) -> None:
+        """With `read_only`, a project of an earlier format is left as it is."""
+        self.database = Database(path, read_only)
         self.path = self.database.path
-        self.items = ItemTable(self.database)
-        self.labels = LabelLog(self.database)
-        self.models = ModelTable(self.database)
+        self.catalogue = CatalogueTable(self.database)
+        self.items = ItemTable(self.database, self.catalogue)
+        self.data = DataTable(self.database)
+        self.models = ModelTable(self.database, lambda: self.task)
+        self.events = EventLog(self.database, Derived(self.database, self.items, self.catalogue, self.models))
+        self.labels = LabelTable(self.database, self.events)
+        self.steps = Steps(self.database, self.events)
 
     @classmethod
     def create(cls, path: Path, task: Task) -> Self:
@@ -56,7 +77,35 @@ class Store:
         classes = tuple(
             TaskClass(*row) for row in self.database.rows("SELECT code, name, title FROM classes ORDER BY code")
         )
+        if stored["default_model"] and (built_in := all_tasks().get(stored["name"])):
+            return replace(built_in, classes=classes)  # a release may add a kind of item to it
         return Task(stored["name"], stored["title"], classes, tuple(stored["kinds"]), stored["default_model"])
+
+    def add_items(self, entries: Sequence[Entry], step: NewStep | None = None) -> Added:
+        """Store the items that are new. Those of format 1 and those whose data was dropped are filled in."""
+        by_key: dict[str, Entry] = {}
+        for entry in entries:
+            by_key.setdefault(entry.key, entry)
+        with self.database.writing():
+            rows = self.items.rows_of(by_key)
+            known = {row: by_key[key] for key, row in rows.items()}
+            new = [entry for key, entry in by_key.items() if key not in rows]
+            hidden = sorted(self.items.hidden(known))
+            number = step.number() if step and (new or hidden) else None
+            filled = {row: known[row] for row in self.items.incomplete(known) if self._gains_from(row, known[row])}
+            self.items.fill_in(filled)
+            self.items.show(hidden, number)
+            self.events.refresh([*{*hidden, *filled}])
+            inserted = self.items.insert(new, number)
+            rows |= {entry.key: row for entry, row in zip(new, inserted, strict=True)}
+        return Added([rows[entry.key] for entry in entries], {*hidden, *inserted}, len(filled))
+
+    def _gains_from(self, row: int, entry: Entry) -> bool:
+        """Data that was copied in is not given up for a link, nor for another copy of format 1."""
+        before = self.items.entry(row)
+        if not before.has_data:
+            return entry.has_data
+        return entry.has_data and entry.options is not None and (before.data is None or entry.data is not None)
 
     def add_class(self, name: str, title: str = "") -> TaskClass:
         """It takes the next code, so existing codes keep their meaning."""

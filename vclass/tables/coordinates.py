@@ -21,7 +21,7 @@ def header_position(table: Table) -> dict[str, Cell]:
         if (
             ra in header
             and dec in header
-            and (position := _position(_degrees(header[ra], 15), _degrees(header[dec], 1)))
+            and (position := _position(to_degrees(header[ra], 15), to_degrees(header[dec], 1)))
         ):
             return position
     return {}
@@ -45,7 +45,7 @@ def _position(ra_deg: float, dec_deg: float) -> dict[str, Cell]:
     return {"ra_deg": ra_deg, "dec_deg": dec_deg} if 0 <= ra_deg <= 360 and abs(dec_deg) <= 90 else {}
 
 
-def _degrees(value: object, sexagesimal_deg: float) -> float:
+def to_degrees(value: object, sexagesimal_deg: float) -> float:
     """A plain number is in degrees. In `12:49:37.7` the first part counts `sexagesimal_deg`."""
     text = str(value).strip()
     try:

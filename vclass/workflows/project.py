@@ -1,7 +1,6 @@
 """`vclass.Project`: a project file, with items addressed by their ids."""
 
-import getpass
-import os
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -10,14 +9,23 @@ from vclass.core.errors import UsageError
 from vclass.core.files import StrPath
 from vclass.core.items import Item
 from vclass.core.tasks import Task
-from vclass.project.label_log import Author, Change, Step
+from vclass.project.event_log import Author, Change
+from vclass.project.events import LABEL_TYPES
+from vclass.project.steps import Step
 from vclass.project.store import Store
 from vclass.sciences.options import read_options
 from vclass.sciences.table import get_task
 from vclass.tables.writers import to_astropy
+from vclass.workflows.items import changes
+from vclass.workflows.items.catalogues import RADIUS_ARCSEC, CataloguePlan, plan_catalogue
 from vclass.workflows.items.importing import ImportReport, import_files
+from vclass.workflows.items.rereading import read_again
+from vclass.workflows.labeller import default_labeller
+from vclass.workflows.labels.accepting import accept_predictions
 from vclass.workflows.labels.label_import import LabelPlan, plan_labels
-from vclass.workflows.models.predict import PredictReport, find_model, predict
+from vclass.workflows.labels.merge import MergeReport, merge_copy
+from vclass.workflows.models.predict import PredictReport, predict_with
+from vclass.workflows.models.selection import chosen_rows, current_rows
 from vclass.workflows.output import export
 from vclass.workflows.reading.sources import Inputs
 
@@ -25,18 +33,29 @@ if TYPE_CHECKING:
     from astropy.table import Table
 
 
-def default_labeller() -> str:
-    try:
-        return os.environ.get("VCLASS_USER") or getpass.getuser()
-    except (KeyError, OSError):  # an account without a name, as in some containers
-        return "unknown"
-
-
 class Project:
-    """Opens `path`, or creates it if it does not exist and `task` is given. Every change is on disk at once.
+    """A project file: items, their labels and their predictions.
 
-    Events are signed with `labeller`, by default the login name. With `blind`, that person's labels
-    do not overrule those of others, so that disagreements stay visible.
+    Every change is on disk when its call returns, and is one step that `undo` takes back.
+
+    Parameters
+    ----------
+    path : path-like
+        The ``.vclass`` file. It is created if it does not exist and `task` is given.
+    task : str, optional
+        The name of a task. A project that exists must have this one.
+    labeller : str, optional
+        Who signs the changes; by default ``VCLASS_USER``, else the login name.
+    blind : bool
+        If true, this person's labels supersede only their own, so that disagreements stay visible.
+
+    Examples
+    --------
+    >>> with vclass.Project("stars.vclass", task="pulsation") as project:
+    ...     project.add("light-curves")
+    ...     project.predict()
+    ...     project.label("GD 358", "pulsator")
+    ...     project.export("labels.ecsv", where="labelled")
     """
 
     def __init__(
@@ -61,84 +80,295 @@ class Project:
         return len(self.store.items)
 
     def close(self) -> None:
+        """Close the file, as the end of a ``with`` block does."""
         self.store.close()
 
     @property
     def task(self) -> Task:
+        """The project's task, with any classes that were added to it."""
         return self.store.task
 
     def add(self, paths: Inputs, **options: Any) -> ImportReport:
-        """Import files and folders. Those that cannot be read are in the report's `failures`."""
-        return import_files(self.store, paths, read_options(options))
+        """Import files, folders or tables. What is in the project already is not added again.
+
+        Parameters
+        ----------
+        paths : path-like, astropy.table.Table, or a list of those
+            A Table may be a TimeSeries, or lightkurve's LightCurve.
+        **options
+            Reading options, such as ``time_unit="h"``.
+
+        Returns
+        -------
+        ImportReport
+            With the count ``added``, the ``failures``, and what was ``assumed``.
+        """
+        return import_files(self.store, paths, read_options(options), who=self.labeller)
 
     def import_labels(self, path: StrPath) -> LabelPlan:
-        """From a table, or from a folder with one folder per class."""
+        """Import labels. One that differs from an item's label is kept beside it, as a conflict.
+
+        Parameters
+        ----------
+        path : path-like
+            A table, or a folder with one folder per class.
+
+        Returns
+        -------
+        LabelPlan
+            With the lists ``unmatched``, ``conflicts`` and ``unknown``.
+        """
         plan = plan_labels(self.store, Path(path))
         plan.apply(self.store, self.labeller)
         return plan
 
+    def add_catalogue(
+        self, path: StrPath, match: str | None = None, radius_arcsec: float = RADIUS_ARCSEC, dry_run: bool = False
+    ) -> CataloguePlan:
+        """Give the items the columns of a catalogue.
+
+        Parameters
+        ----------
+        path : path-like
+            The table.
+        match : {"id", "sky"}, optional
+            By default, by id if any id matches, and else on the sky.
+        radius_arcsec : float
+            How far a match on the sky may lie.
+        dry_run : bool
+            If true, only find the matches.
+
+        Returns
+        -------
+        CataloguePlan
+            With the ``matches`` by id, and the lists ``unmatched`` and ``ambiguous``.
+        """
+        plan = plan_catalogue(self.store, Path(path), match, radius_arcsec)
+        if not dry_run:
+            plan.apply(self.store, self.labeller)
+        return plan
+
+    def merge(self, path: StrPath) -> MergeReport:
+        """Add the items, labels, edits and catalogue values of another copy, which is left as it is.
+
+        Parameters
+        ----------
+        path : path-like
+            The other project.
+
+        Returns
+        -------
+        MergeReport
+            With the counts ``items``, ``events`` and ``conflicts``.
+        """
+        with Store(Path(path), read_only=True) as other:
+            return merge_copy(self.store, other, who=self.labeller)
+
     def predict(self, model: StrPath | None = None) -> PredictReport:
-        return predict(self.store, find_model(self.store, model))
+        """Put a model in use, and run it on the items that it has not seen.
+
+        Parameters
+        ----------
+        model : str or path-like, optional
+            ``"rule"``, a bundled model, one in the project, or an ``.onnx`` file. By default, the one in use.
+
+        Returns
+        -------
+        PredictReport
+            With the count ``predicted``, the ``failures`` and any ``notice``.
+        """
+        return predict_with(self.store, model)
 
     def item(self, id: str) -> Item:
+        """Load one item, with its edits applied.
+
+        Parameters
+        ----------
+        id : str
+            Its id, or its object if that has no other item.
+
+        Returns
+        -------
+        Item
+            As `vclass.read` gives them.
+        """
         return self.store.items.load(self.store.items.row_of(id))
 
     def label(self, id: str, name: str | int) -> None:
-        """`name` is a class's name, title or code."""
+        """Label one item.
+
+        Parameters
+        ----------
+        id : str
+            The item.
+        name : str or int
+            A class's name, title or code.
+        """
         self.mark([self.store.items.row_of(id)], "label", str(name))
 
     def mark_unsure(self, id: str) -> None:
+        """Mark the item with this id as unsure. Its label stays."""
         self.mark([self.store.items.row_of(id)], "unsure")
 
     def clear(self, id: str) -> None:
+        """Take the label and the unsure mark from the item with this id."""
         self.mark([self.store.items.row_of(id)], "clear")
 
     def note(self, id: str, text: str) -> None:
+        """Give the item with this id a note, in place of any that it has."""
         self.mark([self.store.items.row_of(id)], "note", text)
 
     def mark(self, rows: Sequence[int], type: str, value: str = "") -> None:
         """Label, mark as unsure, clear or annotate these rows, as one step."""
+        if type not in LABEL_TYPES:
+            raise UsageError(f"'{type}' is no kind of change; there are {', '.join(LABEL_TYPES)}.")
         title = type
         if type == "label":
             value = self.task.get_class(value).name
             title = f"label {value}"
-        changes = [Change(row, type, value) for row in rows]
-        self.store.labels.record(changes, Author(self.labeller, blind=self.blind), self._title(title, rows))
+        author, marks = Author(self.labeller, blind=self.blind), [Change(row, type, value) for row in rows]
+        self.store.steps.record(marks, author, changes.step_title(self.store, f"{title} on", rows))
 
     def accept(self, rows: Sequence[int], bulk: bool = False) -> int:
-        """Make these rows' predictions their labels, as one step. Returns how many were accepted.
+        """Make these rows' predictions their labels, as one step. Returns how many were accepted."""
+        return accept_predictions(self.store, rows, self.labeller, bulk)
 
-        More than one row always counts as accepted in bulk. Such a step passes over the items that are in
-        conflict or have a label, unless that label was itself accepted in bulk.
+    def remove(self, *ids: str, where: str = "") -> int:
+        """Remove items from lists, tables and training. `undo` and `restore` bring them back, with their labels.
+
+        Parameters
+        ----------
+        *ids : str
+            Items, or objects with all their items.
+        where : str
+            A filter. With `ids`, only those of them that pass it are removed.
+
+        Returns
+        -------
+        int
+            How many were removed.
         """
-        rows = list(dict.fromkeys(rows))
-        bulk = bulk or len(rows) > 1
-        model = self.store.models.active
-        records = self.store.columns().records(rows, ["predicted", "label", "bulk", "conflict"])
-        changes = []
-        for row, record in zip(rows, records, strict=True):
-            judged = record["conflict"] or (record["label"] and not record["bulk"])
-            if record["predicted"] and not (bulk and judged):
-                changes.append(Change(row, "label", str(record["predicted"])))
-        author = Author(self.labeller, "accepted", f"{model.name} {model.key}" if model else "", bulk=bulk)
-        self.store.labels.record(changes, author, self._title("accept", [change.row for change in changes]))
-        return len(changes)
+        return changes.remove_items(self.store, chosen_rows(self.store, ids, where), self.labeller)
 
-    def _title(self, what: str, rows: Sequence[int]) -> str:
-        if len(rows) != 1:
-            return f"{what} on {len(rows):,} items"
-        return f"{what} on {self.store.items.id_of(rows[0])}"
+    def restore(self, *ids: str) -> int:
+        """Bring back the removed items with these ids, or all of them. Returns how many came back."""
+        return changes.restore_items(self.store, ids, self.labeller)
+
+    def rename(self, id: str, name: str) -> None:
+        """Give an item, or all the items of an object, another object.
+
+        Parameters
+        ----------
+        id : str
+            The item or the object.
+        name : str
+            The new name. If that object has items already, these become its further parts.
+        """
+        changes.rename_items(self.store, changes.rows_named(self.store, [id]), name, self.labeller)
+
+    def join(self, *ids: str) -> str:
+        """Make one item of several visits. It takes over their labels, notes and catalogue values.
+
+        Parameters
+        ----------
+        *ids : str
+            Items, or objects with all their items.
+
+        Returns
+        -------
+        str
+            The id of the new item.
+        """
+        row = changes.join_as_visits(self.store, changes.rows_named(self.store, ids), self.labeller)
+        return self.store.items.id_of(row)
+
+    def read_again(self, *ids: str, where: str = "", **options: Any) -> int:
+        """Read the files of items again, with other options. The items keep their labels.
+
+        Parameters
+        ----------
+        *ids : str
+            Items, or objects with all their items.
+        where : str
+            A filter, as for `remove`.
+        **options
+            Reading options, on top of those that each item was read with.
+
+        Returns
+        -------
+        int
+            How many items changed. One whose file cannot be read gives a warning, and stays as it is.
+        """
+        count, failures = read_again(self.store, chosen_rows(self.store, ids, where), options, self.labeller)
+        _warn(failures)
+        return count
+
+    def edit(self, id: str, **edits: Any) -> None:
+        """Change how an item is analysed. Its data and its label stay as they are.
+
+        Parameters
+        ----------
+        id : str
+            The item.
+        **edits
+            Such as ``angle_range="-180..180"`` for a plot. A value of None takes that edit back.
+        """
+        changes.edit_items(self.store, [self.store.items.row_of(id)], edits, self.labeller)
 
     def undo(self) -> Step | None:
-        return self.store.labels.revert(self.labeller)
+        """Take back this labeller's latest step.
+
+        Returns
+        -------
+        Step or None
+            With its ``title``; None if there is nothing to undo.
+        """
+        return self.store.steps.revert(self.labeller)
 
     def redo(self) -> Step | None:
-        return self.store.labels.revert(self.labeller, redo=True)
+        """Make again the step that this labeller undid last, and return it as `undo` does."""
+        return self.store.steps.revert(self.labeller, redo=True)
 
     def table(self, where: str = "") -> "Table":
-        """What an export holds, as an astropy Table."""
+        """Give what an export holds.
+
+        Parameters
+        ----------
+        where : str
+            A filter, such as ``"unlabelled and snr > 5"``.
+
+        Returns
+        -------
+        astropy.table.Table
+            One row per item.
+        """
+        rows, failures = current_rows(self.store, where)
+        _warn(failures)
         columns = self.store.columns()
-        return to_astropy(export.table_types(columns), export.records(columns, self.store.select(where)))
+        return to_astropy(export.table_types(columns), export.records(columns, rows))
 
     def export(self, path: StrPath, where: str = "", format: str | None = None) -> int:
-        return export.export(self.store, Path(path), self.store.select(where), format)
+        """Write the labelled table, whole or not at all.
+
+        Parameters
+        ----------
+        path : path-like
+            The file, or for ``"folders"`` a new folder.
+        where : str
+            A filter.
+        format : {"csv", "ecsv", "votable", "fits", "status", "history", "folders"}, optional
+            By default, what the extension says.
+
+        Returns
+        -------
+        int
+            The number of rows or files.
+        """
+        rows, failures = current_rows(self.store, where)
+        _warn(failures)
+        return export.export(self.store, Path(path), rows, format)
+
+
+def _warn(failures: Sequence[str]) -> None:
+    for failure in failures:
+        warnings.warn(failure, stacklevel=3)

@@ -6,7 +6,7 @@ from vclass.core.items import Array
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.layouts import row
 from vclass.gui.widgets.text import text_label
-from vclass.workflows.labels.audit import confident_rows
+from vclass.workflows.labels.accepting import confident_rows
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import LatestRequest
 

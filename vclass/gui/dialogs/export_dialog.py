@@ -38,8 +38,8 @@ class ExportDialog(Dialog):
         self._session = session
         self._view = view
         self._suffix = ".csv"
-        self._scopes = {f"All {session.columns.count:,} items": np.arange(1, session.columns.count + 1)}
-        if len(session.order) < session.columns.count or session.sort.column:
+        self._scopes = {f"All {session.columns.item_count:,} items": session.columns.rows()}
+        if len(session.order) < session.columns.item_count or session.sort.column:
             self._scopes[f"The {len(session.order):,} listed, in their order"] = session.order
         if len(session.selection) > 1:
             self._scopes[f"The {len(session.selection):,} selected"] = np.array(session.selected_rows)

@@ -181,7 +181,11 @@ class GeneratePanel(QWidget):
             synth.check_room(recipe, target)
             batches = option.generate(recipe, session.store, progress) if option else synth.generate(recipe, progress)
             return synth.synthesise(
-                target, recipe.sets[0].task, batches, [*recipe.files, *self._session.store.items.files()]
+                target,
+                recipe.sets[0].task,
+                batches,
+                [*recipe.files, *self._session.store.items.files()],
+                self._session.project.labeller,
             )
 
         def done(count: int) -> None:

@@ -76,7 +76,9 @@ class InspectTab(QWidget):
         self._prefetch_timer.start()
         if row is not None and row == self.shown_row:
             return
-        empty = "No item passes the filter." if session.columns.count else "Drop files or folders here to import them."
+        empty = (
+            "No item passes the filter." if session.columns.item_count else "Drop files or folders here to import them."
+        )
         self.title.setText(empty if row is None else str(session.record(session.position)["id"]))
         prepared = self._prepared.ready.get(row)
         item, plot_data = prepared if isinstance(prepared, tuple) else (None, None)

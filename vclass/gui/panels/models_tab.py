@@ -114,18 +114,14 @@ class ModelsTab(QWidget):
             self.curves.show_history(card.history)
 
         name = self.chosen
-        for action in (self.use, self.evaluate):
-            action.setEnabled(bool(name))
-        self.export.setEnabled(name not in ("", Rule.name))
+        stored = self._store.models.named(name)
+        can_run = bool(name) and (stored is None or stored.is_available)
+        self.use.setEnabled(bool(name))
+        self.evaluate.setEnabled(can_run)
+        self.export.setEnabled(can_run and name != Rule.name)
         if name:
-            stored = self._store.models.named(name)
             self._reading.request(
-                lambda: (
-                    self._store.models.card(stored)
-                    if stored and stored.has_file
-                    else find_model(self._store, name).card
-                ),
-                show,
+                lambda: self._store.models.card(stored) if stored else find_model(self._store, name).card, show
             )
         else:
             self.card.setText(

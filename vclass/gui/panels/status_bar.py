@@ -32,7 +32,7 @@ class StatusBar(QWidget):
 
     def _count_labels(self) -> None:
         session = self._session
-        total, listed, blind_for = session.columns.count, len(session.order), session.blind_for
+        total, listed, blind_for = session.columns.item_count, len(session.order), session.blind_for
 
         def show(labelled: int) -> None:
             text = f"{labelled:,} of {total:,} labelled"

@@ -88,7 +88,14 @@ class TrainPanel(QWidget):
                 networks.removeItem(index)
 
     def _list_models(self) -> None:
-        refill(self.start_from, [SCRATCH, *(name for name in model_names(self._session.store) if name != Rule.name)])
+        refill(
+            self.start_from,
+            [SCRATCH, *(name for name in model_names(self._session.store) if self._can_continue_from(name))],
+        )
+
+    def _can_continue_from(self, name: str) -> bool:
+        stored = self._session.store.models.named(name)
+        return stored.has_file if stored else name != Rule.name
 
     def _show_recipe(self) -> None:
         if recipe := self._training.recipe:

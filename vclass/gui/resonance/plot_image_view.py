@@ -14,7 +14,6 @@ from vclass.gui.widgets.layouts import column, row
 from vclass.gui.widgets.text import text_label
 from vclass.gui.widgets.thumbnail_plot import ThumbnailPlot
 from vclass.resonance.angles import AngleImage
-from vclass.workflows.items.importing import edit_items
 from vclass.workflows.session import Session
 
 
@@ -55,8 +54,5 @@ class PlotImageView(QWidget):
         self._model_input.show_thumbnail(None)
 
     def _set_angle_range(self, rows: list[int]) -> None:
-        store = self._session.store
         angle_range = "-180..180" if ANGLE_RANGES[self.axis.currentText()] else "0..360"
-        self._session.project_jobs.edit_items(
-            "Changing the angle axis", lambda progress: edit_items(store, rows, {"angle_range": angle_range}, progress)
-        )
+        self._session.items.edit(rows, {"angle_range": angle_range})

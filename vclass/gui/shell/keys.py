@@ -23,6 +23,7 @@ def key_help() -> list[list[str]]:
         ["Enter", "Accept the prediction, and go on"],
         ["U", "Mark as unsure, and go on"],
         ["Backspace", "Clear the label and the unsure mark"],
+        ["Delete", "Remove the item from the project; Undo brings it back"],
         ["Arrows", "Move; in the grid, up and down go by lines"],
         ["Home, End", "First and last item"],
         ["N", "Write a note; Enter ends it"],
@@ -56,7 +57,7 @@ class Keys(QObject):
             "Enter": session.labelling.accept,
             "U": session.labelling.mark_unsure,
         }
-        labelling |= {"Backspace": session.labelling.clear}
+        labelling |= {"Backspace": session.labelling.clear, "Del": session.items.remove}
         self._shortcuts: list[tuple[QShortcut, bool]] = []
         for key, action in (moving | labelling | others).items():
             shortcut = QShortcut(QKeySequence(key), parent, autoRepeat=key in moving)  # a held key must not label a run

@@ -121,7 +121,7 @@ class MainWindow(QMainWindow):
         self._fill_menus()
         remember_project(project.store.path)
         workspace.setFocus()
-        if len(project) and not project.store.models.active:
+        if len(project) and (not project.store.models.active or len(project.store.models.stale())):
             session.project_jobs.predict(quietly=True)
         return True
 

@@ -11,15 +11,18 @@ from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu, QWidget
 
 from vclass import __version__
 from vclass.gui.dialogs.accept_dialog import AcceptDialog
+from vclass.gui.dialogs.catalogue_dialog import CatalogueDialog
 from vclass.gui.dialogs.classes_dialog import ClassesDialog
 from vclass.gui.dialogs.export_dialog import ExportDialog
 from vclass.gui.dialogs.manual import show_manual
+from vclass.gui.dialogs.reread_dialog import RereadDialog
 from vclass.gui.shell.keys import key_help
 from vclass.gui.shell.settings import settings
 from vclass.gui.shell.workspace import Workspace
 from vclass.gui.views import science_views
 from vclass.gui.widgets.dialog import show_table, show_text
 from vclass.gui.widgets.file_dialogs import PROJECTS, ask_for_folder, ask_to_open
+from vclass.gui.widgets.message_boxes import confirmed
 from vclass.gui.widgets.text import escape_mnemonic
 from vclass.sciences.table import get_kind
 from vclass.workflows.labels.audit import describe_agreement, describe_audit
@@ -68,9 +71,7 @@ def fill_menus(window: QMainWindow, commands: WindowCommands, workspace: Workspa
         _fill_file_menu(file_menu, workspace)
         _add(file_menu, "Close project", commands.close_project, Key.Close)
         _fill_edit_menu(bar.addMenu("&Edit"), workspace, session)
-        item_menu = bar.addMenu("&Item")
-        _fill_item_menu(item_menu, workspace, session)
-        item_menu.menuAction().setVisible(not item_menu.isEmpty())
+        _fill_item_menu(bar.addMenu("&Item"), workspace, session)
         _fill_review_menu(bar.addMenu("&Review"), workspace)
         models_menu = bar.addMenu("&Models")
         _add(models_menu, "Generate…", lambda: commands.show_dock("Generate"), "Ctrl+G")
@@ -100,7 +101,14 @@ def _fill_file_menu(menu: QMenu, workspace: Workspace) -> None:
         if folder := ask_for_folder(workspace, "Where the files are now"):
             jobs.relink(folder)
 
+    def drop_removed() -> None:
+        if confirmed(
+            workspace, "Delete the data of all removed items from the project? This cannot be undone.", "Drop"
+        ):
+            jobs.drop_removed()
+
     _add(menu, "Import labels…", import_labels)
+    _add(menu, "Add catalogue…", lambda: CatalogueDialog(workspace, session).open())
     _add(menu, "Merge another copy…", merge)
     menu.addSeparator()
     _add(menu, "Export…", lambda: ExportDialog(workspace, session, workspace.grid.grid.view).open(), "Ctrl+E")
@@ -112,13 +120,16 @@ def _fill_file_menu(menu: QMenu, workspace: Workspace) -> None:
     linked = menu.addMenu("Linked files")
     _add(linked, "Copy the listed items in", jobs.pack)
     _add(linked, "Find moved files…", relink)
+    removed = menu.addMenu("Removed items")
+    _add(removed, "Bring them all back", session.items.restore_all)
+    _add(removed, "Drop their data for good…", drop_removed)
     menu.addSeparator()
 
 
 def _fill_edit_menu(menu: QMenu, parent: QWidget, session: Session) -> None:
     def step_title(redo: bool) -> str:
-        step = session.store.labels.next_step(redo)
-        return escape_mnemonic(step[1]) if step and not session.project.blind else ""
+        title = session.store.steps.next_title(session.project.labeller, redo)
+        return "" if session.project.blind else escape_mnemonic(title)
 
     def name_steps() -> None:
         undo.setText(f"Undo {step_title(redo=False)}")
@@ -150,7 +161,24 @@ def _fill_item_menu(menu: QMenu, parent: QWidget, session: Session) -> None:
     def refresh() -> None:
         for action in actions:
             action.setEnabled(not session.project.blind)
+        for action in on_selection:
+            action.setEnabled(session.row is not None)
+        join.setEnabled(len(session.selected_rows) > 1)
 
+    def rename() -> None:
+        present = str(session.record(session.position)["object"])
+        name, ok = QInputDialog.getText(parent, "Rename", "The object of the selected items", text=present)
+        if ok and name.strip():
+            session.items.rename(name)
+
+    on_selection = [
+        _add(menu, "Rename…", rename),
+        _add(menu, "Read again…", lambda: RereadDialog(parent, session).open()),
+        _add(menu, "Remove\tDel", session.items.remove),
+    ]
+    join = _add(menu, "Join the selected as visits", session.items.join)
+    join.setVisible(any(get_kind(kind).join for kind in session.task.kinds))
+    menu.addSeparator()
     views = science_views(session.task)
     for archive in views.archives:
         _add(menu, f"Look up in {archive}", partial(look_up, archive))

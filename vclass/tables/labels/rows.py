@@ -218,3 +218,8 @@ def _cells(table: Table, column: int, has_id: list[bool]) -> list[Cell]:
         return [text or None for text in texts]
     whole = all(re.fullmatch(r"-?\d+", text) for text in filled)
     return [(int(x) if whole else x) if math.isfinite(x) else None for x in table.numbers(column).tolist()]
+
+
+def catalogue_columns(table: Table) -> dict[str, list[Cell]]:
+    """All its columns, by name."""
+    return {name: _cells(table, n, [True] * len(table)) for n, name in enumerate(_column_names(table))}

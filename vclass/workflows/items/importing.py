@@ -1,8 +1,6 @@
 """Bringing files into a project. It can be stopped at any point, and goes on from there when run again."""
 
-import hashlib
 import json
-import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,14 +9,18 @@ from pathlib import Path
 from vclass.core.items import assumptions_in
 from vclass.core.parallel import map_chunks
 from vclass.core.progress import SILENT, Progress
-from vclass.project.item_table import Entry
-from vclass.project.payload import Link, pack
+from vclass.project.entry import Entry
+from vclass.project.payload import Link
+from vclass.project.steps import NewStep
 from vclass.project.store import Store
-from vclass.sciences.protocol import Edits
 from vclass.sciences.table import get_kind
+from vclass.tables.input_file import printable
 from vclass.tables.options import ReadOptions
+from vclass.workflows.items.changes import edit_changes
+from vclass.workflows.items.format_1 import import_again, is_unchanged_since_format_1
+from vclass.workflows.labeller import default_labeller
 from vclass.workflows.reading.read import Failure, describe_assumptions, list_sources, read_sources
-from vclass.workflows.reading.sources import FileSource, Inputs, Source, source_chunks
+from vclass.workflows.reading.sources import FileSource, Inputs, Source, file_fingerprint, source_chunks
 
 LINKED_ABOVE_BYTES = 1_000_000_000
 
@@ -28,6 +30,10 @@ class ImportReport:
     added: int = 0
     known: int = 0
     """Items that were in the project already."""
+    removed: int = 0
+    """Items that were removed from the project, and stay so."""
+    filled_in: int = 0
+    """Known items that lacked something that their files have."""
     skipped_files: int = 0
     """Files that were imported before and have not changed."""
     linked: bool = False
@@ -39,6 +45,10 @@ class ImportReport:
         parts = [f"Imported {self.added:,} {'item' if self.added == 1 else 'items'}"]
         if self.known:
             parts.append(f"{self.known:,} were in the project already")
+        if self.removed:
+            parts.append(f"{self.removed:,} were removed or joined earlier, and stay so")
+        if self.filled_in:
+            parts.append(f"{self.filled_in:,} were brought up to date from their files")
         if self.skipped_files:
             parts.append(f"{self.skipped_files:,} unchanged files were imported before")
         if self.failures:
@@ -55,18 +65,26 @@ def import_files(
     options: ReadOptions = ReadOptions(),
     progress: Progress = SILENT,
     link: bool | None = None,
+    who: str = "",
 ) -> ImportReport:
-    """With `link` left open, an import of over 1 GB is linked and a smaller one copied in."""
+    """One step for `who` to undo. With `link` left open, an import of over 1 GB is linked and a smaller one copied."""
     progress.update("Listing files", 0, 1)
     sources, failures = list_sources(inputs)
     if link is None:
         link = sum(FileSource(file).size for file in sources.files) > LINKED_ABOVE_BYTES
     report = ImportReport(linked=link and not options.join, failures=failures)
-
-    edits = {name: value for kind in store.task.kinds for name, value in get_kind(kind).edits_in(options).items()}
+    named = str(next(iter(sources))) if len(sources) == 1 else ""
+    step = NewStep(store.steps, who or default_labeller(), f"import of {Path(named).name or f'{len(sources):,} files'}")
+    gives_edits = any(get_kind(kind).edits_in(options) for kind in store.task.kinds)
+    of_format_1 = store.items.format_1_sources()
 
     def is_fresh(source: Source) -> bool:
-        if options.join or edits or not store.items.was_imported(_fingerprint(source, options)):
+        if options.join or gives_edits or not isinstance(source, FileSource):
+            return True
+        rows = of_format_1.get(printable(str(Path(source.path).absolute())))
+        if rows and is_unchanged_since_format_1(store, source.path, options):
+            report.filled_in += import_again(store, source, rows, options, step)
+        elif not store.data.was_imported(_fingerprint(source, options)):
             return True
         report.skipped_files += 1
         return False
@@ -77,52 +95,39 @@ def import_files(
     chunks = source_chunks(filter(is_fresh, sources), options)
     for count, entries, fingerprints, failed in map_chunks(_read_entries, shared, chunks):
         with store.database.writing():
-            before = len(store.items)
-            rows, added = store.items.add(entries)
-            if options.answers.get(
-                "angle_range", ""
-            ):  # the same picture is the same item, so a new answer corrects the old one
-                edit_items(store, [row for row in rows if row <= before], edits)
-            store.items.mark_imported(fingerprints)
-        report.added += added
-        report.known += len(entries) - added
+            _store_entries(store, entries, options, step, report)
+            store.data.mark_imported(fingerprints)
         report.failures += failed
-        report.assumed.update(what for entry in entries for what in assumptions_in(json.loads(entry.reading)))
         done += count
         progress.update("Importing", done + report.skipped_files, len(sources))
     progress.update("Importing", len(sources), len(sources))
     return report
 
 
-def edit_items(store: Store, rows: Sequence[int], edits: Edits, progress: Progress = SILENT) -> None:
-    """Their predictions are dropped, and their labels stay."""
-    for chunk in progress.chunks("Editing", rows, 200):
-        with store.database.writing():
-            for row in chunk:
-                item = store.items.load(row)
-                kind = get_kind(item.kind)
-                if (data := kind.edited(item.data, edits)) is not item.data:
-                    store.items.copy_in({row: pack(data)})
-                    store.items.set_reading(row, kind.edited_notes(item.reading, edits))
-                    store.models.forget([row])
+def _store_entries(
+    store: Store, entries: Sequence[Entry], options: ReadOptions, step: NewStep, report: ImportReport
+) -> None:
+    read_again = store.items.rows_read_as(entry.key for entry in entries)
+    report.known += sum(entry.key in read_again for entry in entries)
+    entries = [entry for entry in entries if entry.key not in read_again]
+    added = store.add_items(entries, step)
+    removed = len(store.items.unlisted(added.rows))
+    report.added += len(added.new)
+    report.removed += removed
+    report.known += len(entries) - len(added.new) - removed
+    report.filled_in += added.filled_in
+    report.assumed.update(what for entry in entries for what in assumptions_in(json.loads(entry.reading)))
+    for row, entry in zip(added.rows, entries, strict=True):
+        edits = get_kind(entry.kind).edits_in(options)
+        if row in added.new or not edits:
+            continue
+        # The same data is the same item, so a new answer corrects the old one.
+        if store.items.edits(row) or store.items.answers(row) != options.answers:
+            store.steps.extend(step, edit_changes(store, [row], edits))
 
 
 def _fingerprint(source: Source, options: ReadOptions) -> bytes:
-    """Empty for what has to be read every time."""
-    if not isinstance(source, FileSource):
-        return b""
-    try:
-        status = os.stat(source.path)
-    except OSError:
-        return b""
-    described = (
-        os.path.abspath(source.path),
-        status.st_size,
-        status.st_mtime_ns,
-        status.st_ctime_ns,
-        sorted(options.answers.items()),
-    )
-    return hashlib.sha256(ascii(described).encode()).digest()[:16]
+    return file_fingerprint(source.path, sorted(options.answers.items())) if isinstance(source, FileSource) else b""
 
 
 def _read_entries(
@@ -131,7 +136,7 @@ def _read_entries(
     options, kinds, link_from = shared
     if options.join:
         items, failures = read_sources(sources, options, kinds)
-        return len(sources), [Entry.of(item) for item in items], [], failures
+        return len(sources), [Entry.of(item, options=options) for item in items], [], failures
     entries, fingerprints, failures = [], [], []
     for source in sources:
         fingerprint = _fingerprint(source, options)
@@ -139,7 +144,7 @@ def _read_entries(
         link = None
         if items and link_from and isinstance(source, FileSource):
             link = Link.to(Path(source.path), link_from, options)
-        entries += [Entry.of(item, link) for item in items]
+        entries += [Entry.of(item, link, options) for item in items]
         if items and fingerprint:
             fingerprints.append(fingerprint)
         failures += failed

@@ -1,23 +1,12 @@
-"""Accepting predictions in bulk, auditing them, and agreement between labellers."""
+"""Auditing labels that were accepted in bulk, and agreement between labellers."""
 
 from collections import defaultdict
 
 import numpy as np
 
 from vclass.core.errors import UsageError
-from vclass.core.items import Array
 from vclass.learning.label_statistics import Agreement, Audit
-from vclass.project.filters import matching
 from vclass.project.store import Store
-
-
-def confident_rows(store: Store, probability: float, where: str = "") -> Array:
-    """The items that nobody has judged, and whose prediction has at least this probability."""
-    if not 0 <= probability <= 1:
-        raise UsageError("A probability lies between 0 and 1.")
-    columns = store.columns()
-    untouched = matching(columns, "unlabelled and not conflict and not unsure")
-    return np.flatnonzero(matching(columns, where) & untouched & columns.where("probability", "{} >= ?", probability))
 
 
 def start_audit(store: Store, size: int, seed: int | None = None) -> int:

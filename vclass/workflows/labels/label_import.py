@@ -8,8 +8,8 @@ from pathlib import Path
 from vclass.core.errors import ReadError
 from vclass.core.items import Cell
 from vclass.core.tasks import Task
+from vclass.project.event_log import Author, Change
 from vclass.project.events import Event, in_force, state_of
-from vclass.project.label_log import Author, Change
 from vclass.project.store import Store
 from vclass.sciences.table import measured_columns, science_of
 from vclass.tables.facts import facts_in_file
@@ -61,11 +61,9 @@ class LabelPlan:
             change._replace(author=replace(change.author, who=change.author.who or who)) if change.author else change
             for change in self.changes
         ]
-        with store.database.writing():
-            store.items.set_catalogue(self.catalogue)
-            store.labels.record(
-                changes, Author(who, "imported", from_table=True), f"import of labels from {self.source}"
-            )
+        values = [Change(row, "catalogue", value) for row, value in store.catalogue.changes_to(self.catalogue).items()]
+        author = Author(who, "imported", from_table=True)
+        store.steps.record(values + changes, author, f"import of labels from {self.source}")
 
 
 def class_folders(folder: Path, task: Task) -> list[Path]:
@@ -92,7 +90,7 @@ def plan_labels(store: Store, path: Path, options: ReadOptions = ReadOptions()) 
                 plan.catalogue.setdefault(row, {}).update(entry.catalogue)
     rows = list(wanted)
     for start in range(0, len(rows), 5000):
-        history = store.labels.history(rows[start : start + 5000])
+        history = store.events.history(rows[start : start + 5000])
         for row in rows[start : start + 5000]:
             _plan_item(plan, task, row, wanted[row], history[row])
     return plan
@@ -162,7 +160,9 @@ def _from_folders(store: Store, folder: Path, options: ReadOptions, plan: LabelP
                 entry = label_in_folder(item.id, label, facts)
                 entries.append(replace(entry, object=item.object, part=item.part, source=item.source))
                 keys.append(item.key)
-    same_data = store.items.rows_of(keys)
+    same_data = store.items.rows_of(keys) | store.items.rows_read_as(keys)
+    unlisted = store.items.unlisted(same_data.values())
+    same_data = {key: row for key, row in same_data.items() if row not in unlisted}
     return [
         (entry, [same_data[key]] if key in same_data else rows)
         for entry, key, rows in zip(entries, keys, Matcher(store).match(entries), strict=True)

@@ -9,6 +9,7 @@ from itertools import takewhile
 from vclass.core.names import composed
 from vclass.project.store import Store
 from vclass.tables.labels.rows import LabelRow
+from vclass.workflows.items.designations import Designations
 
 Parts = list[tuple[int, str, str]]
 """The row, part and source of an object's items."""
@@ -25,9 +26,14 @@ class Matcher:
         rows = self._items.named(name)
         if not rows and re.fullmatch(r"\d{1,15}\.0", name):  # as pandas writes whole numbers in a column with gaps
             rows = self._items.named(name.removesuffix(".0"))
-        if rows or name.isdecimal():
-            return rows
-        return self._by_file.get(composed(name)) or self._by_file.get(_file_name(name), [])
+        if not rows and not name.isdecimal():
+            rows = self._by_file.get(composed(name)) or self._by_file.get(_file_name(name), [])
+        # A short number may be a class code, which must not pass for an item.
+        return rows or (self._designations.rows(name) if re.search(r"\d{4}", name) else [])
+
+    @cached_property
+    def _designations(self) -> Designations:
+        return Designations(self._store)
 
     def match(self, entries: Sequence[LabelRow]) -> list[list[int]]:
         """The rows of the project for each entry."""

@@ -1,13 +1,20 @@
 """Merging another copy of a project."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from vclass.core.errors import UsageError
 from vclass.core.progress import SILENT, Progress
 from vclass.core.tasks import Task
 from vclass.learning.label_statistics import Agreement
+from vclass.project.entry import Entry
+from vclass.project.event_log import Author, Change, new_uuid
 from vclass.project.events import Event
+from vclass.project.payload import Link
+from vclass.project.steps import NewStep
 from vclass.project.store import Store
+from vclass.workflows.labeller import default_labeller
 from vclass.workflows.labels.audit import agreements
 
 
@@ -17,10 +24,14 @@ class MergeReport:
     events: int
     conflicts: int
     agreements: list[Agreement]
+    unseen_labels: int = 0
+    """New labels of items that are removed here."""
 
     def __str__(self) -> str:
         head = f"Merged {self.events:,} new events and {self.items:,} new items. "
         head += f"Disagreements to settle: {self.conflicts:,}."
+        if self.unseen_labels:
+            head += f" {self.unseen_labels:,} of the labels are on items that were removed or joined."
         return "\n".join([head, *map(str, self.agreements)])
 
 
@@ -33,8 +44,8 @@ def _with_known_class(event: Event, task: Task, theirs: Task) -> Event:
     return event._replace(type="clear", value="")
 
 
-def merge_copy(store: Store, other: Store, progress: Progress = SILENT) -> MergeReport:
-    """Add the other copy's classes, items and events. It is safe to repeat, and to stop and run again."""
+def merge_copy(store: Store, other: Store, progress: Progress = SILENT, who: str = "") -> MergeReport:
+    """Add the other copy's classes, items and events, as one step. It is safe to repeat, and to stop and run again."""
     task, theirs = store.task, other.task
     if (task.name, task.kinds) != (theirs.name, theirs.kinds):
         raise UsageError(f"{other.path.name} is a project for the task {theirs.name}, not {task.name}.")
@@ -49,19 +60,51 @@ def merge_copy(store: Store, other: Store, progress: Progress = SILENT) -> Merge
             if entry.name not in task.class_names:
                 store.add_class(entry.name, "" if store.task.find_class(entry.title) else entry.title)
     task = store.task
-    items = events = 0
-    for rows in progress.chunks("Merging", range(1, len(other.items) + 1), 500):
-        keys = {row: key for row, key, _, _ in other.items.identities(rows)}
-        known, history = store.items.rows_of(keys.values()), other.labels.history(rows)
-        missing = [other.items.entry(row) for row, key in keys.items() if key not in known]
+    step = NewStep(store.steps, who or default_labeller(), f"merge of {other.path.name}")
+    items = events = unseen = 0
+    for chunk in progress.chunks("Merging", range(1, other.items.last_row + 1), 500):
+        rows = sorted(set(chunk) - other.items.hidden(chunk))
         with store.database.writing():
-            items += store.items.add(missing)[1]
-            here = store.items.rows_of(keys.values())
-            events += store.labels.append(
-                [
-                    _with_known_class(event, task, theirs)._replace(item=here[keys[row]])
-                    for row, own in history.items()
-                    for event in own
-                ]
+            here, new_items = _bring_items(store, other, rows, step)
+            history = other.events.history(here)
+            new = store.events.unknown(
+                [_with_known_class(e, task, theirs)._replace(item=here[row]) for row in here for e in history[row]]
             )
-    return MergeReport(items, events, len(store.select("conflict")), agreements(store))
+            store.data.copy_readings(other.data, (event.value for event in new if event.type == "read"))
+            if new:
+                store.events.append(new, step.number())
+            _bring_catalogue(store, other, here, step)
+        removed = store.items.unlisted(here.values())
+        items += len(new_items - removed)
+        events += len(new)
+        unseen += sum(event.type == "label" and event.item in removed - new_items for event in new)
+    return MergeReport(items, events, len(store.select("conflict")), agreements(store), unseen)
+
+
+def _bring_items(store: Store, other: Store, rows: Sequence[int], step: NewStep) -> tuple[dict[int, int], set[int]]:
+    """This project's row for each of the other's, and the rows that are new here."""
+    keys = {row: key for row, key, _, _ in other.items.identities(rows)}
+    known = store.items.rows_of(keys.values())
+    lacking = store.items.hidden(known.values()) | store.items.incomplete(store.items.unlisted(known.values()))
+    entries = [other.items.entry(row) for row, key in keys.items() if key not in known or known[key] in lacking]
+    added = store.add_items([_relinked(entry, other, store) for entry in entries if entry.has_data], step)
+    here = store.items.rows_of(keys.values())
+    return {row: here[key] for row, key in keys.items() if key in here}, added.new
+
+
+def _relinked(entry: Entry, other: Store, store: Store) -> Entry:
+    """A link's relative path starts from the project's folder."""
+    link = Link(**json.loads(entry.link)) if entry.link else None
+    if link and (path := link.locate(other.path.parent)):
+        return replace(entry, link=json.dumps(vars(replace(link, **link.places(path, store.path.parent)))))
+    return entry
+
+
+def _bring_catalogue(store: Store, other: Store, here: Mapping[int, int], step: NewStep) -> None:
+    """Values that no event gave, as format 1 stored them, fill the cells that are empty here."""
+    ours, changes = store.catalogue.values(list(here.values())), []
+    for row, cells in other.catalogue.values(list(here)).items():
+        if missing := {name: cell for name, cell in cells.items() if name not in ours[here[row]]}:
+            changes.append(Change(here[row], "catalogue", json.dumps(missing)))
+    if changes:
+        store.events.append(store.events.events_for(changes, Author(step.who, "imported"), new_uuid()), step.number())

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from vclass.project.event_log import Author
 from vclass.project.events import IMPORT_ACTION, Event, chief_label, standing, state_of
-from vclass.project.label_log import Author
 from vclass.project.store import Store
 from vclass.tables.labels.rows import LabelRow, is_true, with_origin, words
 from vclass.tables.table import Table
@@ -22,7 +22,7 @@ def author_of(entry: LabelRow, importer: str) -> Author:
 
 def stored_labels(store: Store, rows: Sequence[int]) -> list[LabelRow]:
     """The labels of these labelled items."""
-    history = store.labels.history(rows)
+    history = store.events.history(rows)
     return [_label_rows(store.items.id_of(row), history[row])[0] for row in rows]
 
 

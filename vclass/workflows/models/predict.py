@@ -1,12 +1,12 @@
 """Running a model over a project. It can be stopped at any point, and goes on from there when run again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
 import numpy as np
 
-from vclass.core.errors import ReadError
+from vclass.core.errors import ReadError, UsageError
 from vclass.core.files import StrPath
 from vclass.core.items import Array, Data
 from vclass.core.parallel import map_chunks
@@ -16,7 +16,9 @@ from vclass.learning.assessment import Assessment, assess
 from vclass.learning.library import load_model
 from vclass.learning.model import Model, check_fit
 from vclass.learning.onnx_model import OnnxModel
-from vclass.project.model_table import built_in_names
+from vclass.learning.rule import Rule
+from vclass.project.database import ProjectError
+from vclass.project.model_table import StoredModel
 from vclass.project.payload import Payload
 from vclass.project.store import Store
 
@@ -29,23 +31,29 @@ class PredictReport:
     model: str
     predicted: int = 0
     failures: list[str] = field(default_factory=list)
+    notice: str = ""
 
     def __str__(self) -> str:
         text = f"Predicted {self.predicted:,} {'item' if self.predicted == 1 else 'items'} with {self.model}"
         if self.failures:
             text += f"; {len(self.failures):,} could not be read or analysed, and will be tried again next time"
-        return f"{text}."
+        return f"{text}. {self.notice}".strip()
 
 
 def find_model(store: Store, name: StrPath | None = None) -> Model:
-    """The rule, a model in the project, a bundled one or a file. With no name, the one in use or the default."""
+    """The rule, a model in the project, a bundled one or a file.
+
+    With no name, it is the one in use, or the default if there is none or it has gone.
+    """
     stored = store.models.named(str(name)) if name else store.models.active
     if stored and stored.has_file:
-        model = OnnxModel(stored.name, store.models.content(stored))
+        model = OnnxModel(stored.lookup_name, store.models.content(stored))
         check_fit(model.name, model.card, store.task)
         return model
-    if stored and name not in built_in_names().values():
-        name = built_in_names().get(stored.key)  # none for a later release's model: the default takes over
+    if stored and name and not stored.is_available:
+        raise UsageError(f"The model {name} is no longer part of vclass. Its predictions stay in the project.")
+    if stored:
+        name = Rule.name if stored.key.startswith(Rule.name) else stored.name if stored.is_available else None
     return load_model(name, store.task)
 
 
@@ -73,6 +81,17 @@ def open_payloads(rows: Array, payloads: Sequence[Payload]) -> tuple[dict[int, D
     return opened, failures
 
 
+def predict_with(
+    store: Store, name: StrPath | None = None, progress: Progress = SILENT, scheduler: str | None = None
+) -> PredictReport:
+    """Put the model of this name in use, or go on with the one in use. For one that has gone, today's stands in."""
+    stored = store.models.named(str(name)) if name else store.models.active
+    if stored is None or stored.is_available:
+        return predict(store, find_model(store, name), progress, scheduler)
+    store.models.activate(stored)
+    return _predict_rows(store, find_model(store), stored, _open_rows(store, stored), progress, scheduler)
+
+
 def predict(
     store: Store, model: Model, progress: Progress = SILENT, scheduler: str | None = None, activate: bool = True
 ) -> PredictReport:
@@ -80,19 +99,69 @@ def predict(
     stored = store.models.add(model)
     if activate and store.models.active != stored:
         store.models.activate(stored)
-    rows = np.union1d(store.models.unpredicted(stored), store.models.failed(stored))
-    report, done = PredictReport(stored.name), 0
+    return _predict_rows(store, model, stored, _open_rows(store, stored), progress, scheduler)
+
+
+def update_stale(store: Store, progress: Progress = SILENT) -> list[str]:
+    """Measure again what was edited or measured by an earlier analysis, and predict what an edit left without a class.
+
+    Returns the failures. Those items, and all in a project that cannot be written, show no measurements.
+    """
+    stale, active = store.models.stale(), store.models.active
+    if not len(stale):
+        return []
+    try:
+        if active and len(rows := np.intersect1d(stale, store.models.unpredicted(active))):
+            return _predict_rows(store, find_model(store), active, rows, progress, None).failures
+        return _measure(store, stale, progress, None)
+    except ProjectError as error:
+        return [f"{len(stale):,} items have to be measured again. {error}"]
+
+
+def _open_rows(store: Store, stored: StoredModel) -> Array:
+    return np.union1d(store.models.unpredicted(stored), store.models.failed(stored))
+
+
+def _predict_rows(
+    store: Store, model: Model, stored: StoredModel, rows: Array, progress: Progress, scheduler: str | None
+) -> PredictReport:
+    """The predictions are kept under `stored`. Then whatever else is stale is measured again."""
+    report, done, stand_in = PredictReport(stored.name), 0, None
+    if model.key != stored.key and len(rows):
+        stand_in = store.models.add(model)
+        report.model = stand_in.name
+        report.notice = (
+            f"The model {stored.lookup_name} is no longer part of vclass. Its predictions stay, and new items go to "
+            f"{stand_in.name}. Put that model in use to have it predict them all."
+        )
     progress.update("Predicting", 0, len(rows))
     for assessments, failures in map_chunks(_assess, (model, store.task), payload_chunks(store, rows), scheduler):
-        store.models.save(stored, assessments)
-        failed = [f"{store.items.id_of(row)}: {entry.failure}" for row, entry in assessments.items() if entry.failure]
+        store.models.save(stored, assessments, stand_in)
+        failed = _failures(store, assessments)
         report.predicted += len(assessments) - len(failed)
         report.failures += failures + failed
         progress.update("Predicting", done := done + len(assessments) + len(failures), len(rows))
+    report.failures += _measure(store, np.setdiff1d(store.models.stale(), rows), progress, scheduler)
     return report
 
 
-def _assess(shared: tuple[Model, Task], chunk: tuple[Array, list[Payload]]) -> tuple[dict[int, Assessment], list[str]]:
+def _measure(store: Store, rows: Array, progress: Progress, scheduler: str | None) -> list[str]:
+    """Their predictions stay as they are."""
+    problems, done = [], 0
+    for assessments, failures in map_chunks(_assess, (None, store.task), payload_chunks(store, rows), scheduler):
+        store.models.save_measurements(assessments)
+        problems += failures + _failures(store, assessments)
+        progress.update("Measuring again", done := done + len(assessments) + len(failures), len(rows))
+    return problems
+
+
+def _failures(store: Store, assessments: Mapping[int, Assessment]) -> list[str]:
+    return [f"{store.items.id_of(row)}: {entry.failure}" for row, entry in assessments.items() if entry.failure]
+
+
+def _assess(
+    shared: tuple[Model | None, Task], chunk: tuple[Array, list[Payload]]
+) -> tuple[dict[int, Assessment], list[str]]:
     opened, failures = open_payloads(*chunk)
     return dict(zip(opened, assess(*shared, list(opened.values())), strict=True)), failures
 
@@ -101,8 +170,5 @@ def model_names(store: Store) -> list[str]:
     """The models at hand that fit the project's task, the newest first."""
     task = store.task
     defaults = [task.default_model, "rule"] if task.default_model else []
-    earlier = tuple(f"{name}-v" for name in defaults)
-    stored = [
-        model for model in reversed(store.models.all()) if model.has_file or model.lookup_name.startswith(earlier)
-    ]
-    return [*(model.lookup_name for model in stored), *defaults]
+    stored = [model.lookup_name for model in reversed(store.models.all()) if model.has_file or not model.is_available]
+    return [*(name for name in stored if name not in defaults), *dict.fromkeys(defaults)]

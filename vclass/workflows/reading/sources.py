@@ -141,3 +141,13 @@ def source_chunks(sources: Iterable[Source], options: ReadOptions) -> Iterator[S
             chunk, size = [], 0
     if chunk:
         yield chunk
+
+
+def file_fingerprint(path: str, options: object) -> bytes:
+    """The same for an unchanged file that is read with the same options; empty for one that is not there."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return b""
+    described = (os.path.abspath(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns, options)
+    return hashlib.sha256(ascii(described).encode()).digest()[:16]

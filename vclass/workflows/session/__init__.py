@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from vclass.workflows.project import Project
+from vclass.workflows.session.item_changes import ItemChanges
 from vclass.workflows.session.labelling import Labelling
 from vclass.workflows.session.project_jobs import ProjectJobs
 from vclass.workflows.session.review import Review
@@ -22,9 +23,10 @@ class Session(SessionState):
 
     def __init__(self, project: Project, scheduler: Scheduler) -> None:
         super().__init__(project, scheduler)
-        self.labelling = Labelling(self)
-        self.review = Review(self)
         self.project_jobs = ProjectJobs(self)
+        self.labelling = Labelling(self, self.project_jobs)
+        self.review = Review(self)
+        self.items = ItemChanges(self, self.project_jobs)
 
     @cached_property
     def training(self) -> "Training":

@@ -3,18 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
-from vclass.core.errors import VclassError
-from vclass.project.label_log import Step
+from vclass.project.steps import Step
+from vclass.workflows.session.project_jobs import ProjectJobs
 from vclass.workflows.session.state import SessionState
-
-MAX_FOREGROUND_ROWS = 100
-"""A step on more items than this is saved in the background."""
 
 
 class Labelling:
-    def __init__(self, state: SessionState) -> None:
+    def __init__(self, state: SessionState, project_jobs: ProjectJobs) -> None:
+        self._project_jobs = project_jobs
         self._state = state
         self._project = state.project
         self._jobs = state.jobs
@@ -50,7 +46,7 @@ class Labelling:
             self._state.refresh_labels([row])
 
         self.unsaved_notes[row] = text
-        self._write(1, lambda: self._project.mark([row], "note", text), written)
+        self._state.write(1, lambda: self._project.mark([row], "note", text), written)
 
     def save_notes(self) -> None:
         """Save the note being typed, and try the unsaved ones again."""
@@ -72,27 +68,38 @@ class Labelling:
                 self._jobs.message.emit("Nothing to redo." if redo else "Nothing to undo.")
                 return
             self._jobs.message.emit(f"Redid {step.title}." if redo else f"Undid {step.title}.")
-            state.refresh_labels(step.rows)
-            positions = np.flatnonzero(state.order == step.rows[0])
-            if len(positions):
-                state.go_to(int(positions[0]))
+            if step.labels_only:
+                state.refresh_labels(step.rows)
+            else:
+                state.reload()
+                state.data_changed.emit()
+                state.labels_changed.emit()
+                self._project_jobs.predict(quietly=True)
+            if step.rows:
+                state.go_to_row(step.rows[0])
 
         state.leaving.emit()
-        self._write(state.store.labels.step_size(redo), self._project.redo if redo else self._project.undo, reverted)
+        self._state.write(
+            state.store.steps.next_size(self._project.labeller, redo),
+            self._project.redo if redo else self._project.undo,
+            reverted,
+        )
 
     def _mark(self, type: str, value: str, advance: bool) -> None:
         rows = self._state.selected_rows
         self._step(rows, lambda: self._project.mark(rows, type, value), advance)
 
     def _step(self, rows: list[int], write: Callable[[], Any], advance: bool) -> None:
-        def written(_: object) -> None:
+        def written(accepted: int | None) -> None:
             self._state.refresh_labels(rows)
+            if accepted is not None and len(rows) > 1:
+                self._jobs.message.emit(f"Accepted {accepted:,} of {len(rows):,} predictions, in bulk.")
             if advance:
                 self._advance()
 
         if rows:
             self._state.leaving.emit()
-            self._write(len(rows), write, written)
+            self._state.write(len(rows), write, written)
 
     def _advance(self) -> None:
         state = self._state
@@ -100,29 +107,3 @@ class Labelling:
         state.go_to(last + 1)
         if last + 1 == len(state.order):
             self._jobs.message.emit("That was the last item in the list.")
-
-    def _write(self, row_count: int, write: Callable[[], Any], on_written: Callable[[Any], object]) -> None:
-        if self._state.is_saving:
-            self._jobs.failed.emit(
-                VclassError("Not saved: a large step is still being written. Try again when it is done.")
-            )
-        elif row_count > MAX_FOREGROUND_ROWS:
-            self._write_in_background(write, on_written)
-        else:
-            try:
-                result = write()
-            except VclassError as error:
-                self._jobs.failed.emit(error)
-            else:
-                on_written(result)
-
-    def _write_in_background(self, write: Callable[[], Any], on_written: Callable[[Any], object]) -> None:
-        def done(result: Any) -> None:
-            self._state.is_saving = False
-            on_written(result)
-
-        def failed(_: Exception) -> None:
-            self._state.is_saving = False
-
-        self._state.is_saving = True
-        self._jobs.start("Saving labels", lambda _: write(), done, on_error=failed)

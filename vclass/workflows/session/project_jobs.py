@@ -14,7 +14,7 @@ from vclass.workflows.items import links
 from vclass.workflows.items.importing import ImportReport, import_files
 from vclass.workflows.labels.label_import import LabelPlan, plan_labels
 from vclass.workflows.labels.merge import MergeReport, merge_copy
-from vclass.workflows.models.predict import PredictReport, find_model, predict
+from vclass.workflows.models.predict import PredictReport, predict_with
 from vclass.workflows.session.signals import Signal
 from vclass.workflows.session.state import SessionState
 
@@ -52,16 +52,7 @@ class ProjectJobs:
 
         self._jobs.start(title, work, done, "data", lambda _: self._state.reload())
 
-    def edit_items(self, title: str, work: Callable[[Progress], Any]) -> None:
-        """Run a job that changes how items are analysed, then plot and predict them again."""
-
-        def done(_: object) -> None:
-            self._state.data_changed.emit()
-            self.predict(quietly=True)
-
-        self.change(title, work, done)
-
-    def _report(self, title: str, summary: object, details: Sequence[object]) -> None:
+    def report(self, title: str, summary: object, details: Sequence[object]) -> None:
         self._jobs.message.emit(str(summary))
         if details:
             self.notice.emit(Notice(title, str(summary), [str(line) for line in details]))
@@ -71,13 +62,19 @@ class ProjectJobs:
             details: Sequence[object] = report.failures
             if report.linked and not details:
                 details = ["The data was linked because it is over 1 GB."]
-            self._report("Import", report, details)
+            summary, *assumed = str(report).split("\n")
+            self.report("Import", summary, [*assumed, *details] if details else [])
+            if assumed and not details:
+                self._jobs.message.emit(" ".join([summary, *assumed]))
             self._state.data_changed.emit()
             if labels:
                 self.import_labels(labels, options)
             self.predict(quietly=True)
 
-        self.change("Importing", lambda progress: import_files(self._store, paths, options, progress), imported)
+        who = self._state.project.labeller
+        self.change(
+            "Importing", lambda progress: import_files(self._store, paths, options, progress, who=who), imported
+        )
 
     def import_labels(self, path: Path, options: ReadOptions = ReadOptions()) -> None:
         """If some labels conflict or match no item, a notice asks before anything changes."""
@@ -104,13 +101,11 @@ class ProjectJobs:
 
         def predicted(report: PredictReport) -> None:
             self._state.models_changed.emit()
-            if report.failures or not quietly:
-                self._report("Predict", report, report.failures)
+            if report.failures or report.notice or not quietly:
+                self.report("Predict", report, report.failures)
 
         if name or self._store.models.active or self._state.task.default_model:
-            self.change(
-                "Predicting", lambda progress: predict(self._store, find_model(self._store, name), progress), predicted
-            )
+            self.change("Predicting", lambda progress: predict_with(self._store, name, progress), predicted)
 
     def add_model(self, model: Model) -> None:
         self.change(
@@ -119,14 +114,14 @@ class ProjectJobs:
 
     def merge(self, path: Path) -> None:
         def work(progress: Progress) -> MergeReport:
-            with Store(path) as other:
-                return merge_copy(self._store, other, progress)
+            with Store(path, read_only=True) as other:
+                return merge_copy(self._store, other, progress, self._state.project.labeller)
 
         def merged(report: MergeReport) -> None:
             summary, *details = str(report).split("\n")
             if report.conflicts:
                 details.append("Review > Queue > Disagreements to settle goes through them.")
-            self._report("Merge", summary, details)
+            self.report("Merge", summary, details)
             self._state.labels_changed.emit()
             self.predict(quietly=True)
 
@@ -137,10 +132,16 @@ class ProjectJobs:
 
         def packed(result: tuple[int, Sequence[object]]) -> None:
             count, failures = result
-            self._report("Pack", f"Copied {count:,} items in.", failures)
+            self.report("Pack", f"Copied {count:,} items in.", failures)
 
         rows = self._state.order
         self.change("Packing", lambda progress: links.pack_items(self._store, rows, progress), packed)
+
+    def drop_removed(self) -> None:
+        def dropped(count: int) -> None:
+            self._jobs.message.emit(f"Dropped the data of {count:,} items.")
+
+        self.change("Dropping removed data", lambda _: links.drop_removed(self._store), dropped)
 
     def relink(self, folder: Path) -> None:
         def relinked(counts: tuple[int, int]) -> None:

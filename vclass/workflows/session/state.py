@@ -1,7 +1,7 @@
 """What the user is looking at: a project, an order of its items, the current one and the selection."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,8 @@ PAGE_SIZE = 50
 MAX_CACHED_RECORDS = 2000
 MAX_REFRESHED_ROWS = 100
 """When more rows than this change, the whole cache is dropped instead."""
+MAX_FOREGROUND_ROWS = 100
+"""A step on more items than this is saved in the background."""
 POLL_MS = 1000
 
 
@@ -51,9 +53,9 @@ class SessionState:
         self.store = project.store
         self.jobs = Jobs(scheduler)
         self.columns = self.store.columns()
-        self.order: Array = np.arange(1, self.columns.count + 1)
-        # Rows count from 1 and positions from 0, so this is the item after the one labelled last.
-        self.position = self.store.labels.latest_row() % max(len(self.order), 1)
+        self.order: Array = self.columns.rows()
+        after_latest = int(np.searchsorted(self.order, self.store.events.latest_row(), "right"))
+        self.position = after_latest % max(len(self.order), 1)
         self.selection: Array = np.zeros(0, int)
         """Positions; empty while only the current item is chosen."""
         self.where = ""
@@ -63,6 +65,7 @@ class SessionState:
         self.is_saving = False
         """Whether a large labelling step is being written in the background."""
 
+        self._wanted_row: int | None = None
         self._records: dict[int, dict[str, Cell]] = {}
         self._ordering = LatestRequest(self.jobs, lambda error: self.filter_failed.emit(str(error)))
         self._version = self.store.database.foreign_changes()
@@ -118,6 +121,9 @@ class SessionState:
         def show(order: Array) -> None:
             self.where, self.sort = where, sort
             self.show_rows(order, "")
+            if self._wanted_row is not None:
+                self.go_to_row(self._wanted_row)
+                self._wanted_row = None
 
         blind_for = self.blind_for
         self._ordering.request(lambda: self.store.select(where, sort.column, sort.descending, blind_for), show)
@@ -155,6 +161,13 @@ class SessionState:
         if moved:
             self.current_changed.emit()
 
+    def go_to_row(self, row: int) -> None:
+        """If it is listed, or once it is."""
+        positions = np.flatnonzero(self.order == row)
+        self._wanted_row = None if len(positions) else row
+        if len(positions):
+            self.go_to(int(positions[0]))
+
     def select_all(self) -> None:
         self.go_to(self.position, np.arange(len(self.order)))
 
@@ -166,6 +179,35 @@ class SessionState:
             positions = np.arange(len(rows))
         if len(positions):
             self.go_to(int(positions[0]), positions if len(positions) > 1 else ())
+
+    # Writing
+
+    def write(self, row_count: float, write: Callable[[], Any], on_written: Callable[[Any], object]) -> None:
+        """Make a step at once, or a large one in the background. Nothing on screen changes unless it succeeds."""
+        if self.is_saving:
+            self.jobs.failed.emit(
+                VclassError("Not saved: a large step is still being written. Try again when it is done.")
+            )
+        elif row_count > MAX_FOREGROUND_ROWS:
+            self._write_in_background(write, on_written)
+        else:
+            try:
+                result = write()
+            except VclassError as error:
+                self.jobs.failed.emit(error)
+            else:
+                on_written(result)
+
+    def _write_in_background(self, write: Callable[[], Any], on_written: Callable[[Any], object]) -> None:
+        def done(result: Any) -> None:
+            self.is_saving = False
+            on_written(result)
+
+        def failed(_: Exception) -> None:
+            self.is_saving = False
+
+        self.is_saving = True
+        self.jobs.start("Saving", lambda _: write(), done, on_error=failed)
 
     # Following the project
 
@@ -196,11 +238,27 @@ class SessionState:
         self.columns = new
         self._records.clear()
         self.changed_rows = None
-        if (old.by_name, old.task, old.count) != (new.by_name, new.task, new.count):
+        if old.revision != new.revision:
+            self._drop_unlisted()
+        if (old.by_name, old.task, old.count, old.item_count) != (new.by_name, new.task, new.count, new.item_count):
             self.columns_changed.emit()
         self.cells_changed.emit()
-        if old.count != new.count and not self.queue_title:
+        if old.revision != new.revision:
+            self.data_changed.emit()
+        has_come = old.count != new.count or (new.listed[: old.count + 1] & ~old.listed).any()
+        if has_come and not self.queue_title:
             self.filter_and_sort(self.where, self.sort)
+
+    def _drop_unlisted(self) -> None:
+        """Where the current item goes, the next takes its place."""
+        kept = np.isin(self.order, self.columns.rows())
+        if not kept.all():
+            row = self.row
+            self.position = max(min(int(kept[: self.position].sum()), int(kept.sum()) - 1), 0)
+            self.order, self.selection = self.order[kept], np.zeros(0, int)
+            self.order_changed.emit()
+            if self.row != row:
+                self.current_changed.emit()
 
     def _poll(self) -> None:
         try:

@@ -11,14 +11,16 @@ from vclass.core.parallel import map_chunks
 from vclass.core.progress import SILENT, Progress
 from vclass.core.tasks import Task
 from vclass.learning.recipes import Recipe, SyntheticSet
-from vclass.project.item_table import Entry
-from vclass.project.label_log import Author, Change
+from vclass.project.entry import Entry
+from vclass.project.event_log import Author, Change
+from vclass.project.steps import NewStep
 from vclass.project.store import Store
 from vclass.sciences.item_files import write_item
 from vclass.sciences.table import science_of
 from vclass.sciences.targets import check_output
 from vclass.tables.labels.rows import LabelRow
 from vclass.tables.writers import write_table
+from vclass.workflows.labeller import default_labeller
 from vclass.workflows.labels.origins import author_of, facts_of_label
 
 Label = str | LabelRow
@@ -59,21 +61,24 @@ def generate(recipe: Recipe, progress: Progress = SILENT) -> Iterator[list[tuple
             progress.update(stage, done := done + len(batch), synthetic.n)
 
 
-def add_to_project(store: Store, batches: Batches, labelled: bool = True) -> int:
-    """True classes become labels of origin `synthetic`. Returns the number of new items."""
-    before = len(store.items)
+def add_to_project(store: Store, batches: Batches, labelled: bool = True, who: str = "") -> int:
+    """True classes become labels of origin `synthetic`. With `who`, it is a step. Returns the number of new items."""
+    step, count = NewStep(store.steps, who, "generated set") if who else None, 0
     for batch in batches:
         entries = [Entry.of(item) for item, _ in batch]
         with store.database.writing():
-            known = len(store.items)
-            rows = store.items.add(entries)[0]
-            new = [(row, label) for row, (_, label) in zip(rows, batch, strict=True) if labelled and row > known]
-            truths = [Change(row, "label", label) for row, label in new if isinstance(label, str)]
-            store.labels.record(truths, Author("generator", "synthetic"), None)
-            for row, label in new:
-                if isinstance(label, LabelRow):
-                    store.labels.record([Change(row, "label", label.label)], author_of(label, "generator"), None)
-    return len(store.items) - before
+            last_row = store.items.last_row
+            added = store.add_items(entries, step)
+            changes = [
+                Change(row, "label", label)
+                if isinstance(label, str)
+                else Change(row, "label", label.label, author_of(label, "generator"))
+                for row, (_, label) in zip(added.rows, batch, strict=True)
+                if labelled and row > last_row
+            ]
+            store.events.record(changes, Author("generator", "synthetic", from_table=True))
+        count += len(added.new)
+    return count
 
 
 def write_to_folder(folder: Path, batches: Batches, inputs: Iterable[StrPath] = ()) -> int:
@@ -90,10 +95,10 @@ def write_to_folder(folder: Path, batches: Batches, inputs: Iterable[StrPath] = 
     return len(truth)
 
 
-def synthesise(target: Path, task: Task, batches: Batches, inputs: Iterable[StrPath] = ()) -> int:
+def synthesise(target: Path, task: Task, batches: Batches, inputs: Iterable[StrPath] = (), who: str = "") -> int:
     """Into a project, which is created if need be, if the name ends with .vclass; else into a new folder."""
     if target.suffix.lower() != ".vclass":
         return write_to_folder(target, batches, inputs)
     with Store(target) if target.exists() else Store.create(target, task) as store:
         check_classes(task, store.task, "The recipe")
-        return add_to_project(store, batches)
+        return add_to_project(store, batches, who=who or default_labeller())

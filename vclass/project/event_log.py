@@ -1,0 +1,138 @@
+"""Appending events, and reading them."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from vclass.core.errors import UsageError
+from vclass.project.database import AMONG, Database, listed
+from vclass.project.derived import Derived
+from vclass.project.events import IMPORT_ACTION, ITEM_TYPES, LABEL_TYPES, Event, standing
+
+CHUNK = 5000
+_FIELDS = ", ".join(Event._fields)
+# What each type of event takes the place of. Being unsure leaves a label as it is.
+_REPLACES = {
+    "label": ("label", "clear", "unsure"),
+    "clear": ("label", "clear", "unsure"),
+    "unsure": ("unsure",),
+    "note": ("note",),
+}
+
+
+@dataclass(frozen=True)
+class Author:
+    """Who makes a change, and how."""
+
+    who: str
+    origin: str = "human"
+    model: str = ""
+    blind: bool = False
+    bulk: bool = False
+    from_table: bool = False
+
+    def replaces(self, event: Event) -> bool:
+        """A table or a bulk step supersedes nobody's label, and a blind label only its author's own."""
+        if self.from_table or self.origin in ("imported", "synthetic"):
+            return event.type == "clear"
+        if self.bulk:
+            return event.type == "clear" or bool(event.bulk)
+        return not self.blind or event.who == self.who or event.origin == "accepted"
+
+
+class Change(NamedTuple):
+    row: int
+    type: str
+    value: str = ""
+    author: Author | None = None
+    """Where it differs from the author of the whole action."""
+
+
+class EventLog:
+    def __init__(self, database: Database, derived: Derived) -> None:
+        self._db, self._derived = database, derived
+
+    def record(self, changes: Sequence[Change], author: Author, action: str = "") -> str:
+        """Append the changes as one action, or as part of the one that is named. Returns its name."""
+        if unknown := {change.type for change in changes} - {*LABEL_TYPES, *ITEM_TYPES}:
+            raise UsageError(f"'{min(unknown)}' is no kind of change; there are {', '.join(LABEL_TYPES)}.")
+        action = action or (IMPORT_ACTION + new_uuid() if author.from_table else new_uuid())
+        with self._db.writing():
+            for start in range(0, len(changes), CHUNK):
+                self.append(self.events_for(changes[start : start + CHUNK], author, action))
+        return action
+
+    def events_for(self, changes: Sequence[Change], author: Author, action: str) -> list[Event]:
+        history, now, events = self.history({change.row for change in changes}), timestamp(), []
+        for row, type, value, own_author in changes:
+            by, at, replaced = own_author or author, now, []
+            if type in LABEL_TYPES:
+                replaced = [e.uuid for e in standing(history[row]) if e.type in _REPLACES[type] and by.replaces(e)]
+            elif (latest := max((e.at for e in history[row] if e.type in ITEM_TYPES), default="")) >= now:
+                at = timestamp(after=latest)  # it must count over what it follows, whatever the clocks say
+            how = (by.origin, by.model, by.blind, by.bulk)
+            events.append(Event(new_uuid(), int(row), type, value, by.who, at, action, " ".join(replaced), *how))
+        return events
+
+    def append(self, events: Sequence[Event], step: int | None = None) -> int:
+        """Add those that are not here yet, and bring their items up to date. `step` is the merge that brings them."""
+        with self._db.writing() as connection:
+            self._check(events)
+            insert = (
+                f"INSERT INTO events ({_FIELDS}, step) VALUES ({', '.join('?' * len(Event._fields))}, ?) "
+                "ON CONFLICT (uuid) DO UPDATE SET hidden = 0, step = excluded.step WHERE hidden"
+            )
+            added = connection.executemany(insert, [(*event, step) for event in events]).rowcount
+            labels_only = all(event.type in LABEL_TYPES for event in events)
+            self._derived.update(self.history({event.item for event in events}), labels_only)
+        return added
+
+    def refresh(self, rows: Sequence[int]) -> None:
+        """Bring these items up to date after they, or events of theirs, were hidden or shown."""
+        for start in range(0, len(rows), CHUNK):
+            chunk = rows[start : start + CHUNK]
+            history = self.history(chunk)
+            self._derived.update({row: history[row] for row in chunk}, labels_only=False)
+
+    def _check(self, events: Sequence[Event]) -> None:
+        classes = [name for (name,) in self._db.rows("SELECT name FROM classes ORDER BY code")]
+        count = self._db.value("SELECT max(item) FROM items") or 0
+        for event in events:
+            if event.type == "label" and event.value not in classes:
+                raise UsageError(f"'{event.value}' is not a class of this project ({', '.join(classes)}).")
+            if not 1 <= event.item <= count:
+                raise UsageError(f"There is no item in row {event.item}.")
+
+    def history(self, rows: Iterable[int]) -> dict[int, list[Event]]:
+        """In the order of writing, without the events of merges that are undone."""
+        events: dict[int, list[Event]] = defaultdict(list)
+        sql = f"SELECT {_FIELDS} FROM events WHERE item {AMONG} AND NOT hidden ORDER BY sequence"
+        for event in map(Event._make, self._db.rows(sql, listed(map(int, rows)))):
+            events[event.item].append(event)
+        return events
+
+    def unknown(self, events: Sequence[Event]) -> list[Event]:
+        """Those of another copy's events that do not count here yet."""
+        sql = f"SELECT uuid FROM events WHERE uuid {AMONG} AND NOT hidden"
+        known = {uuid for (uuid,) in self._db.rows(sql, listed(event.uuid for event in events))}
+        return [event for event in events if event.uuid not in known]
+
+    def latest_row(self) -> int:
+        """The item that a person dealt with last, or 0."""
+        for event in map(Event._make, self._db.rows(f"SELECT {_FIELDS} FROM events ORDER BY sequence DESC LIMIT 1")):
+            if event.origin != "synthetic" and not event.from_table and not event.bulk:
+                return event.item
+        return 0
+
+
+def new_uuid() -> str:
+    return uuid.uuid4().hex
+
+
+def timestamp(after: str = "") -> str:
+    """Now, or a millisecond after another time."""
+    time = datetime.fromisoformat(after) + timedelta(milliseconds=1) if after else datetime.now(UTC)
+    return time.isoformat(timespec="milliseconds").replace("+00:00", "Z")

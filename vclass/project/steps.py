@@ -1,0 +1,137 @@
+"""Each person's undo history.
+
+Undoing one's own events appends events that say so, and these travel with a merge. Undoing an import or a merge only
+hides what it brought, in this file: passed on to a colleague's copy, it would take away what is theirs.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vclass.project.database import AMONG, Database, listed
+from vclass.project.event_log import CHUNK, Author, Change, EventLog, new_uuid, timestamp
+from vclass.project.events import IMPORT_ACTION, LABEL_TYPES, Event
+
+DONE, UNDONE, CLOSED = 0, 1, 2
+
+
+class Step(NamedTuple):
+    title: str
+    rows: list[int]
+    labels_only: bool = True
+    """Whether it changes nothing but labels, marks and notes."""
+
+
+class NewStep:
+    """An import or a merge, which goes into the history once it brings something."""
+
+    def __init__(self, steps: "Steps", who: str, title: str) -> None:
+        self._steps, self._title = steps, title
+        self.who = who
+        self.action = new_uuid()
+        """For events of the person's own that belong to it."""
+        self._number: int | None = None
+
+    def number(self) -> int:
+        if self._number is None:
+            self._number = self._steps.add(self.who, self._title, self.action, brings=True)
+        return self._number
+
+
+class Steps:
+    def __init__(self, database: Database, events: EventLog) -> None:
+        self._db, self._events = database, events
+
+    def record(self, changes: Sequence[Change], author: Author, title: str) -> None:
+        """Append the changes as one step."""
+        if changes:
+            with self._db.writing():
+                self.add(author.who, title, self._events.record(changes, author))
+
+    def extend(self, step: NewStep, changes: Sequence[Change]) -> None:
+        """Append the changes as part of an import."""
+        if changes:
+            with self._db.writing():
+                step.number()
+                self._events.record(changes, Author(step.who), step.action)
+
+    def add(self, who: str, title: str, action: str, brings: bool = False) -> int:
+        with self._db.writing() as connection:
+            connection.execute("UPDATE steps SET undone = ? WHERE who = ? AND undone = ?", (CLOSED, who, UNDONE))
+            sql = "INSERT INTO steps (title, action, undone, who, brings) VALUES (?, ?, ?, ?, ?) RETURNING step"
+            return int(connection.execute(sql, (title, action, DONE, who, brings)).fetchall()[0][0])
+
+    def _next(self, who: str, redo: bool) -> tuple[int, str, str, bool] | None:
+        order = "ASC" if redo else "DESC"
+        sql = (
+            f"SELECT step, title, action, brings FROM steps WHERE who = ? AND undone = ? ORDER BY step {order} LIMIT 1"
+        )
+        found = self._db.rows(sql, who, UNDONE if redo else DONE)
+        return found[0] if found else None
+
+    def next_title(self, who: str, redo: bool) -> str:
+        """Of the step that would be undone or redone; empty if there is none."""
+        found = self._next(who, redo)
+        return found[1] if found else ""
+
+    def next_size(self, who: str, redo: bool) -> float:
+        """Its number of events. That of an import or a merge is slow to count, and given as infinite."""
+        if (found := self._next(who, redo)) is None:
+            return 0
+        return float("inf") if found[3] else self._db.value("SELECT count(*) FROM events WHERE action = ?", found[2])
+
+    def revert(self, who: str, redo: bool = False) -> Step | None:
+        """Undo this person's latest step, or redo the one that they undid last."""
+        with self._db.writing() as connection:
+            if (found := self._next(who, redo)) is None:
+                return None
+            step, title, latest, brings = found
+            action, now = new_uuid(), timestamp()
+            targets = self._db.rows("SELECT uuid, item FROM events WHERE action = ? ORDER BY sequence", latest)
+            undos = [
+                Event(new_uuid(), row, "undo", "", who, now, action, target, "human", "", False, False)
+                for target, row in targets
+            ]
+            for start in range(0, len(undos), CHUNK):
+                self._events.append(undos[start : start + CHUNK])
+            rows = [row for _, row in targets]
+            if brings:
+                rows += self._set_hidden(step, who, not redo)
+            connection.execute(
+                "UPDATE steps SET action = ?, undone = ? WHERE step = ?", (action, DONE if redo else UNDONE, step)
+            )
+            labels_only = not brings and all(self._first_type(uuid) in LABEL_TYPES for uuid, _ in targets[:1])
+        return Step(title, list(dict.fromkeys(rows)), labels_only)
+
+    def _first_type(self, uuid: str) -> str:
+        """The type of the event, or of the one that a chain of undos began with."""
+        while True:
+            ((type, uuid),) = self._db.rows("SELECT type, supersedes FROM events WHERE uuid = ?", uuid)
+            if type != "undo":
+                return str(type)
+
+    def _set_hidden(self, step: int, who: str, hidden: bool) -> list[int]:
+        with self._db.writing() as connection:
+            sql = "UPDATE {} SET hidden = ? WHERE step = ? RETURNING item"
+            rows = connection.execute(sql.format("events"), (hidden, step)).fetchall()
+            if hidden:  # an item that somebody else has worked on since is theirs too, and stays
+                connection.execute(
+                    "UPDATE items SET step = NULL WHERE step = ? AND EXISTS (SELECT 1 FROM events e WHERE "
+                    "e.item = items.item AND NOT e.hidden AND e.who != ? AND e.origin != 'synthetic' "
+                    "AND e.action NOT LIKE ?)",
+                    (step, who, f"{IMPORT_ACTION}%"),
+                )
+            rows += connection.execute(sql.format("items"), (hidden, step)).fetchall()
+            connection.execute("DELETE FROM imported_files")  # they would keep the same files from coming again
+            changed = sorted({row for (row,) in rows})
+            self._events.refresh(changed)
+        return changed
+
+    def close_those_on(self, rows: Sequence[int]) -> None:
+        """Take out of the history the steps that would bring back these items, whose data is gone."""
+        removals = f"SELECT action FROM events WHERE type IN ('remove', 'undo') AND item {AMONG}"
+        with self._db.writing() as connection:
+            connection.execute(
+                f"UPDATE steps SET undone = ? WHERE action IN ({removals}) "
+                f"OR (undone = ? AND step IN (SELECT step FROM items WHERE item {AMONG}))",
+                (CLOSED, listed(rows), UNDONE, listed(rows)),
+            )
