@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from vclass.spectra.fast import spectrum
     from vclass.workflows.models.classify import classify
     from vclass.workflows.project import Project
-    from vclass.workflows.reading import read
+    from vclass.workflows.reading.read import read
 
 __version__ = "0.1.0"
 __all__ = ["Project", "VclassError", "classify", "read", "spectrum"]

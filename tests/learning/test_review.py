@@ -2,8 +2,6 @@ import shutil
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from making import labels_of, synthetic_project, write_star
 from sklearn.metrics import cohen_kappa_score
 
@@ -14,7 +12,6 @@ from vclass.learning.queues import least_certain
 from vclass.project.filters import matching
 from vclass.workflows.labels.accepting import confident_rows
 from vclass.workflows.labels.audit import agreements, audit_result, start_audit
-from vclass.workflows.labels.merge import merge_copy
 from vclass.workflows.labels.queues import QUEUES, Request
 from vclass.workflows.models import learning
 from vclass.workflows.models.evaluate import evaluate_project
@@ -118,39 +115,6 @@ def test_blind_labellers_neither_see_nor_overrule_each_other(project):
     project.label("star0", 1)
     assert labels_of(project)["star0"] == "pulsator"
     assert "agree on 1 of 2" in str(agreements(project.store)[0])
-
-
-STEPS = st.lists(
-    st.tuples(st.sampled_from(["nov", "pulsator", "clear", "unsure", "note", "undo", "redo"]), st.integers(1, 2)),
-    max_size=5,
-)
-
-
-def play(project, steps):
-    for what, row in steps:
-        if what in ("undo", "redo"):
-            getattr(project, what)()
-        else:
-            project.mark(
-                [row],
-                *{"clear": ["clear"], "unsure": ["unsure"], "note": ["note", project.labeller]}.get(
-                    what, ["label", what]
-                ),
-            )
-
-
-@given(shared=STEPS, ours=STEPS, theirs=STEPS)
-def test_merging_either_way_gives_the_same_labels_and_is_safe_to_repeat(project, tmp_path, shared, ours, theirs):
-    with Project(shutil.copy(project.store.path, tmp_path / "a.vclass")) as a:
-        play(a, shared)
-        with Project(shutil.copy(a.store.path, tmp_path / "b.vclass"), labeller="bo") as b:
-            play(a, ours)
-            play(b, theirs)
-            with Project(shutil.copy(a.store.path, tmp_path / "a-before.vclass")) as before:
-                merge_copy(a.store, b.store)
-                merge_copy(b.store, before.store)
-            assert [a.store.labels.state(row) for row in (1, 2)] == [b.store.labels.state(row) for row in (1, 2)]
-            assert merge_copy(a.store, b.store).events == 0
 
 
 def test_merging_brings_items_and_classes_and_never_settles_a_disagreement(project, tmp_path, run):

@@ -181,7 +181,9 @@ def test_a_killed_supervisor_leaves_no_process_behind(tmp_path):
     with subprocess.Popen(
         [sys.executable, "-m", "vclass", "train", "d-I", "-o", tmp_path / "a.onnx"], stderr=subprocess.PIPE
     ) as command:
+        deadline = time.monotonic() + 120
         while not (running := workers()):
+            assert time.monotonic() < deadline
             assert command.poll() is None
             time.sleep(0.1)
         command.kill()

@@ -1,4 +1,4 @@
-"""A linear classifier that corrects a model from its embedding, the evidence and its own answers."""
+"""A linear classifier that corrects a model from its embedding, the measurements and its own answers."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,7 +20,7 @@ NEW_CLASS_LOGIT = -2.0
 @dataclass(frozen=True, eq=False)
 class Features:
     values: Array
-    """Indexed by row: the embedding, the evidence, then the log of each of the model's probabilities."""
+    """Indexed by row: the embedding, the measurements, then the log of each of the model's probabilities."""
     known: Array
     """Which rows have them."""
     model_classes: tuple[str, ...]

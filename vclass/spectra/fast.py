@@ -18,10 +18,26 @@ _MAX_PLANNED = 300_000
 
 
 def spectrum(time_s: ArrayLike, flux_ppt: ArrayLike, frequency_uhz: ArrayLike) -> Array:
-    """Semi-amplitudes in ppt: a 10 ppt sine reads 10.
+    """Compute the amplitude spectrum of one star, or of many that share their times.
 
-    `time_s` has shape (points,) and may be uneven. `flux_ppt` has shape (points,) or (stars, points).
-    `frequency_uhz` is an evenly spaced grid. The result has shape (frequencies,) or (stars, frequencies).
+    Parameters
+    ----------
+    time_s : array of shape (points,)
+        Times in seconds. They may be uneven.
+    flux_ppt : array of shape (points,) or (stars, points)
+        Fluxes in parts per thousand.
+    frequency_uhz : array of shape (frequencies,)
+        An evenly spaced grid in µHz.
+
+    Returns
+    -------
+    numpy.ndarray of shape (frequencies,) or (stars, frequencies)
+        Semi-amplitudes in ppt: a sine of 10 ppt reads 10.
+
+    Raises
+    ------
+    ValueError
+        If the shapes do not agree, a value is not finite, or the grid is uneven.
     """
     time, flux, grid = np.asarray(time_s, float), np.asarray(flux_ppt), np.asarray(frequency_uhz, float)
     if time.ndim != 1 or flux.ndim not in (1, 2) or flux.shape[-1] != len(time) or len(time) < 2:

@@ -110,7 +110,8 @@ def _assemble(lines: list[str], delimiter: str | None) -> Table:
         # Between blanks, a missing cell shifts the rest; a short last row was cut off.
         shortest = width if delimiter is None else min(map(len, probe[:-1] or probe))
         whole = [row for row in body if len(row) >= shortest and not "".join(row[width:]).strip()]
-        notes += [f"dropped {len(body) - len(whole)} rows without {width} columns"] * (len(whole) < len(body))
+        if len(whole) < len(body):
+            notes.append(f"dropped {len(body) - len(whole)} rows without {width} columns")
         body = [(row + [""] * width)[:width] for row in whole]
     if not body:
         raise ReadError("it holds no rows of data")

@@ -23,10 +23,10 @@ class Thumbnail:
 
 def caption(record: Mapping[str, Cell]) -> tuple[str, str]:
     """The model's class with its probability, and the label in words."""
-    verdict = f"{record['predicted']} {float(record['probability'] or 0):.0%}" if record.get("predicted") else ""
-    verdict = verdict or str(record.get("flags") or "").split(" ")[0].replace("_", " ")
+    answer = f"{record['predicted']} {float(record['probability'] or 0):.0%}" if record.get("predicted") else ""
+    answer = answer or str(record.get("flags") or "").split(" ")[0].replace("_", " ")
     marks = [f"label: {record['label']}"] if record.get("label") else []
-    return verdict, ", ".join(marks + [mark for mark in ("conflict", "unsure") if record.get(mark)])
+    return answer, ", ".join(marks + [mark for mark in ("conflict", "unsure") if record.get(mark)])
 
 
 def density(x: Array, y: Array, x_range: Range, y_range: Range, shape: tuple[int, int], dot: int = 2) -> Array:

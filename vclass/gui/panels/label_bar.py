@@ -132,7 +132,7 @@ class LabelBar(QWidget):
             rivals = [f"{event.value} ({event.who})" for event in session.store.labels.rival_labels(session.row)]
             parts.append(f"Conflict: {' against '.join(rivals)}")
         if record.get("model"):
-            parts.append(f"Model {record['model']}: {record['predicted'] or 'no verdict'}")
+            parts.append(f"Model {record['model']}: {record['predicted'] or 'no class'}")
         if record.get("rule") not in (None, record.get("predicted")):
             parts.append(f"rule: {record['rule']}")
         parts += [flag.replace("_", " ") for flag in str(record.get("flags") or "").split()]

@@ -105,12 +105,14 @@ def join_as_visits(store: Store, rows: Sequence[int], who: str) -> int:
     except ReadError as error:
         raise UsageError(f"These items cannot be joined: {error}.") from error
     catalogue = {name: cell for item in reversed(items) for name, cell in item.catalogue.items()}
+    as_read = {name: cell for cells in store.catalogue.as_read(rows).values() for name, cell in cells.items()}
     history = store.events.history(rows)
     said = [event for row in rows for event in standing(history[row]) if event.type in ("label", "unsure", "note")]
     with store.database.writing():
-        (row,) = store.add_items([Entry.of(replace(joined, catalogue=catalogue))]).rows
+        (row,) = store.add_items([Entry.of(replace(joined, catalogue=as_read))]).rows
         changes = [Change(row, "join", " ".join(item.key for item in items))]
         changes += [Change(part, "remove", joined.key) for part in rows if part != row]
+        changes += [Change(row, "catalogue", cells) for cells in store.catalogue.changes_to({row: catalogue}).values()]
         # Each keeps its author and origin, and supersedes nothing, so that labels which differ are a conflict.
         changes += [
             Change(row, e.type, e.value, Author(e.who, e.origin, e.model, e.blind, e.bulk, from_table=True))

@@ -136,7 +136,26 @@ def _classify(shared: tuple[Task, Model, ReadOptions], sources: Sequence[Source]
 def classify(
     paths: Inputs, task: str, model: StrPath | None = None, *, scheduler: str | None = None, **options: Any
 ) -> "Table":
-    """One row per item. Files that cannot be read give a warning each, and are listed in `meta["failures"]`."""
+    """Classify the items in files, folders or tables, with no project.
+
+    Parameters
+    ----------
+    paths : path-like, astropy.table.Table, or a list of those
+        As for `read`.
+    task : str
+        The name of a task.
+    model : str or path-like, optional
+        ``"rule"``, a bundled model or an ``.onnx`` file. By default, the task's own.
+    scheduler : str, optional
+        The address of a Dask scheduler.
+    **options
+        Reading options, such as ``time_unit="h"``.
+
+    Returns
+    -------
+    astropy.table.Table
+        One row per item. A file that cannot be read gives a warning, and is listed in ``meta["failures"]``.
+    """
     chosen = get_task(task)
     result = classify_files(paths, chosen, load_model(model, chosen), read_options(options), scheduler=scheduler)
     table = to_astropy(result.types, result.records)

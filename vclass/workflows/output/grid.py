@@ -45,4 +45,5 @@ def save_grid(store: Store, path: Path, rows: Array, view: str | None = None, pr
     drawn = rows[:MAX_IN_PNG] if single else rows
     title = f"The first {len(drawn)} of {len(rows):,} items" if len(drawn) < len(rows) else ""
     save_pages(path, grid_pages(store, drawn, view, MAX_IN_PNG if single else PAGE_ITEMS, title, progress))
-    return f"Drew {len(drawn):,} items in {path}." + f" A PDF would hold all {len(rows):,}." * bool(title)
+    message = f"Drew {len(drawn):,} items in {path}."
+    return f"{message} A PDF would hold all {len(rows):,}." if title else message

@@ -98,7 +98,27 @@ def describe_assumptions(counts: Counter[str]) -> list[str]:
 
 
 def read(path: Inputs, task: str | None = None, **options: Any) -> list[Item]:
-    """The items in a file, a folder or a table. Raises `ReadError`, with each file and cause, if any cannot be read."""
+    """Read the items in files, folders or tables.
+
+    Parameters
+    ----------
+    path : path-like, astropy.table.Table, or a list of those
+        A Table may be a TimeSeries, or lightkurve's LightCurve.
+    task : str, optional
+        The name of a task. Only its kinds of item are read, which settles what a bare table holds.
+    **options
+        Reading options, such as ``time_unit="h"``.
+
+    Returns
+    -------
+    list of Item
+        Each has its ``id``, its ``data``, its ``catalogue`` values, and what was ``assumed``.
+
+    Raises
+    ------
+    VclassError
+        If any file cannot be read. The message names each file and cause.
+    """
     found = inspect(path, get_task(task) if task else None, read_options(options))
     if found.failures:
         raise (OpenQuestion if found.failures[0].is_question else ReadError)("\n".join(map(str, found.failures)))

@@ -117,7 +117,8 @@ def card_lines(card: Card) -> list[str]:
     if "best_epoch" in card.metrics:
         sets = [entry for recipe in card.recipes for entry in recipe.get("sets", [recipe])]
         data = [f"{entry['name']} ({entry['n']:,}, seed {entry['seed']})" for entry in sets]
-        data += [f"{len(card.seen.keys):,} labelled items"] * bool(card.seen.keys)
+        if card.seen.keys:
+            data.append(f"{len(card.seen.keys):,} labelled items")
         lines.append(f"Network {card.training['arch']}, {card.metrics['weights']:,} weights. Data: {', '.join(data)}.")
         lines.append(describe_result(card))
     return [line for line in lines if line]
