@@ -67,10 +67,10 @@ def labels_of(project):
     return {str(row["id"]): str(row["label"]) for row in project.table() if row["label"]}
 
 
-def foreign_model(path, inputs=503, outputs=2, softmax=True):
-    """Says its first class where the maximum amplitude is over 5 ppt. It has no card."""
+def foreign_model(path, inputs=503, outputs=2, softmax=True, threshold_ppt=5):
+    """Says its first class where the maximum amplitude is over the threshold. It has no card."""
     weights, bias = np.zeros((inputs, outputs), np.float32), np.zeros(outputs, np.float32)
-    weights[min(500, inputs - 1), 0], bias[0] = 4, -20
+    weights[min(500, inputs - 1), 0], bias[0] = 4, -4 * threshold_ppt
     nodes = [
         helper.make_node("Gemm", ["x", "w", "b"], ["z"]),
         helper.make_node("Softmax" if softmax else "Identity", ["z"], ["y"]),

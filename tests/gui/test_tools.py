@@ -193,6 +193,8 @@ def test_the_generate_panel_previews_and_refuses_beside_the_field(user, project,
     monkeypatch.setattr(
         "vclass.gui.panels.generate_panel.confirmed", lambda _, question, yes: questions.append(question)
     )
+    assert panel.amount.value.n == 500
+    user.type(panel.amount.fields["n"][0], "100000")
     user.click(panel.start)
     assert "1.1 GB" in questions[0]
     assert len(project) == 6

@@ -35,6 +35,7 @@ class MapAxes(NamedTuple):
     x: str
     y: str
     log_y: bool = False
+    log_x: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,10 @@ class InspectView(QWidget):
     def show_item(self, item: Item | None, prepared: Any) -> None:
         """Show the result of `prepare`, or nothing if both are None."""
         raise NotImplementedError
+
+    def keys(self) -> dict[str, Callable[[], object]]:
+        """What its own keys do."""
+        return {}
 
 
 class EvaluationPage(QWidget):

@@ -18,6 +18,7 @@ from vclass.photometry.readers.exported import write_curve
 from vclass.photometry.rule import pulsation_rule, variability_rule
 from vclass.photometry.simulation.table import GENERATORS, PRESETS
 from vclass.photometry.tasks import PULSATION, VARIABILITY
+from vclass.photometry.wording import WORDING
 from vclass.sciences.protocol import BuiltInTask, Kind, Science
 
 
@@ -64,5 +65,6 @@ SCIENCE = Science(
     networks=NETWORKS,
     generators=GENERATORS,
     presets=PRESETS,
+    wording=WORDING,
     models_folder=Path(__file__).with_name("bundled"),
 )

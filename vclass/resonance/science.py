@@ -16,6 +16,7 @@ from vclass.resonance.rule import libration_rule
 from vclass.resonance.simulation.table import GENERATORS, PRESETS
 from vclass.resonance.tasks import RESONANCE, SECULAR
 from vclass.resonance.thumbnails import ANGLE_VIEWS, angle_thumbnail
+from vclass.resonance.wording import WORDING
 from vclass.resonance.writers import write_image, write_series
 from vclass.sciences.protocol import BuiltInTask, Kind, Science
 
@@ -65,5 +66,6 @@ SCIENCE = Science(
     networks=NETWORKS,
     generators=GENERATORS,
     presets=PRESETS,
+    wording=WORDING,
     models_folder=Path(__file__).with_name("bundled"),
 )

@@ -13,6 +13,7 @@ from vclass.core.items import Array, Data, Item
 from vclass.core.prediction import Measurements, Prediction
 from vclass.core.tasks import Task
 from vclass.sciences.model_parts import Encoder, Generator, Network
+from vclass.sciences.wording import Wording
 from vclass.tables.input_file import InputFile
 from vclass.tables.labels.header import Summary
 from vclass.tables.options import ReadOptions
@@ -131,5 +132,6 @@ class Science:
     generators: tuple[Generator, ...] = ()
     presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Recipes by name, as their TOML files would have them."""
+    wording: Wording = Wording()
     models_folder: Path | None = None
     """Holds its bundled models."""

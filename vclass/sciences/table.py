@@ -47,6 +47,10 @@ def measured_columns(task: Task) -> dict[str, type]:
     return {name: type for kind in task.kinds for name, type in get_kind(kind).columns.items()}
 
 
+def key_columns(task: Task) -> tuple[str, ...]:
+    return science_of(task).wording.key_columns.get(task.kinds[0]) or tuple(measured_columns(task))[:3]
+
+
 def built_in_tasks() -> dict[str, BuiltInTask]:
     return {entry.task.name: entry for science in sciences() for entry in science.tasks}
 

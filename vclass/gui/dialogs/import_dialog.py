@@ -1,4 +1,4 @@
-"""Importing: how the first file was read, with the means to correct it."""
+"""Importing: how each file reads, with the means to correct it."""
 
 import os
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from vclass.core.errors import VclassError
 from vclass.core.figures.thumbnails import Thumbnail
 from vclass.core.items import Item
 from vclass.core.tasks import Task
+from vclass.gui.dialogs.file_stepper import FileStepper
 from vclass.gui.science_views import ImportPreview
 from vclass.gui.views import hidden_fields, preview_view, science_views
 from vclass.gui.widgets.controls import button, combo_box
@@ -19,7 +20,8 @@ from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.file_dialogs import PROJECTS, ask_to_open, ask_to_save
 from vclass.gui.widgets.form import Form
 from vclass.gui.widgets.layouts import column, row
-from vclass.gui.widgets.text import ErrorLabel, text_label
+from vclass.gui.widgets.text import ErrorLabel, muted_label, text_label
+from vclass.gui.widgets.theme import Size, styled
 from vclass.gui.widgets.thumbnail_plot import LARGE_SHAPE, ThumbnailPlot
 from vclass.sciences.options import read_options
 from vclass.sciences.table import all_tasks, own_task, science_of
@@ -28,6 +30,7 @@ from vclass.tables.options import ReadOptions
 from vclass.workflows.labels.label_import import class_folders
 from vclass.workflows.project import Project
 from vclass.workflows.reading import read as reading
+from vclass.workflows.reading.doubts import column_names, survey
 from vclass.workflows.session.jobs import Jobs
 from vclass.workflows.session.requests import LatestRequest
 
@@ -40,6 +43,7 @@ class Preview:
     file: str
     inspection: reading.Inspection
     picture: Thumbnail | None
+    columns: list[str]
     own: tuple[ImportPreview, Any] | None = None
     """The science's own preview, with what it has prepared, where it has one for this item."""
 
@@ -79,17 +83,20 @@ class ImportDialog(Dialog):
         self._fixed_task = task
         self._task_settled = task is not None
         self.preview: Preview | None = None
-        self.summary = text_label("Reading…", wrap=True)
-        self.notes = text_label(wrap=True)
+        self.stepper = FileStepper()
+        self.stepper.moved.connect(self._read)
+        self._surveying = LatestRequest(jobs, lambda _: None)
+        self._surveyed: object = None
+        self.notes = styled(text_label(wrap=True), Size.SMALL)
         self.problem = ErrorLabel()
         self._reading = LatestRequest(jobs, self.problem.show_message)
         self.plot = ThumbnailPlot()
         self.plot.setMinimumSize(460, 230)
-        self.options = Form(read_options())
-        self.options.edited.connect(self._read)
-        self.task = combo_box(
-            [*(f"{t.name}: {', '.join(t.class_names)}" for t in all_tasks().values()), OWN_CLASSES], self._task_chosen
+        self.options = Form(
+            read_options(), suggested=[name for name in read_options().specs() if name.endswith("_column")]
         )
+        self.options.edited.connect(self._read)
+        self.task = combo_box([*(f"{t.name}: {t.title}" for t in all_tasks().values()), OWN_CLASSES], self._task_chosen)
         self.classes = QLineEdit(placeholderText="names, separated by commas")
         self._sciences = _first_task_by_science()
         self.own_previews = {
@@ -117,14 +124,15 @@ class ImportDialog(Dialog):
             form.addRow("Labels", row(self.labels, button("Choose…", self._choose_labels)))
             left = column(self._pictures, self.notes, grow=self._pictures)
             body = row(
-                left, column(text_label("Wrong? These answers hold for all the files."), self.options, None), grow=left
+                left, column(muted_label("Wrong? These answers hold for all the files."), self.options, None), grow=left
             )
-            self.lay_out(self.summary, body, self.problem, form, confirm="Import", grow=body)
+            self.lay_out(self.stepper, body, self.problem, form, confirm="Import", grow=body)
             self.resize(940, 560)
             self._read()
         else:
             self.lay_out(form, self.problem, confirm="Create")
         self.finished.connect(self._reading.drop)
+        self.finished.connect(self._surveying.drop)
 
     @property
     def _task(self) -> Task:
@@ -148,7 +156,7 @@ class ImportDialog(Dialog):
     def _read(self) -> None:
         options = self.options.value
         task = self._task if self._task_settled else None
-        known_files = self.preview.files if self.preview else []
+        known_files, chosen = self.stepper.files, self.stepper.file
         self.confirm.setEnabled(False)
         if options is None:
             self._reading.drop()
@@ -157,8 +165,8 @@ class ImportDialog(Dialog):
         def work() -> Preview:
             files, failures = (known_files, []) if known_files else reading.list_files(self._paths)
             if not files:
-                return Preview([], "", reading.Inspection([], failures), None)
-            file, inspection = reading.first_readable(files, task, options)
+                return Preview([], "", reading.Inspection([], failures), None, [])
+            file, inspection = reading.first_readable([chosen] if chosen else files, task, options)
             shown_task = task or reading.likely_task(inspection)
             picture, own = None, None
             if inspection.items and shown_task:
@@ -166,7 +174,7 @@ class ImportDialog(Dialog):
                 view = self.own_previews.get(science_of(shown_task).name)
                 if view and (prepared := view.prepare(inspection.items[0])) is not None:
                     own = (view, prepared)
-            return Preview(files, file, inspection, picture, own)
+            return Preview(files, file, inspection, picture, column_names(file), own)
 
         self._reading.request(work, self._show)
 
@@ -186,7 +194,10 @@ class ImportDialog(Dialog):
         causes = "\n".join(_with_field_titles(failure.cause) for failure in failures)
         warning = self.options.value.warning if self.options.value else ""
         self.problem.show_message(causes or warning)
-        self.summary.setText(_describe_files(preview))
+        self.stepper.show_file(self.stepper.files or preview.files, preview.file)
+        self.options.suggest(preview.columns)
+        self.plot.show_hint("" if items else "No plot until the file reads. The reason is below.")
+        self._survey(task)
         self.notes.setText(_describe_items(items))
         has_question = any(failure.is_question for failure in failures)
         self.confirm.setEnabled(bool(items) or (len(preview.files) > 1 and not has_question))
@@ -195,6 +206,12 @@ class ImportDialog(Dialog):
             preview.own[0].show_prepared(preview.own[1])
         self.plot.show_thumbnail(preview.picture)
         self.plot.set_labels(*views_for(task)[preview_view(task)])
+
+    def _survey(self, task: Task) -> None:
+        options, files = self.options.value, self.stepper.files
+        if options and len(files) > 1 and self._surveyed != (task, options):
+            self._surveyed = (task, options)
+            self._surveying.request(lambda: survey(files, task, options), self.stepper.show_doubts)
 
     def _suggest_labels(self, task: Task) -> None:
         """A folder with one folder per class carries its own labels."""
@@ -232,13 +249,6 @@ def _with_field_titles(cause: str) -> str:
     for name, spec in read_options().specs().items():
         cause = cause.replace(f"--{name.replace('_', '-')}", f"“{spec.title}”")
     return cause[0].upper() + cause[1:]
-
-
-def _describe_files(preview: Preview) -> str:
-    if not preview.files:
-        return ""
-    count = "1 file" if len(preview.files) == 1 else f"{len(preview.files):,} files"
-    return f"{count}. This is how {Path(preview.file).name} reads:"
 
 
 def _describe_items(items: list[Item]) -> str:

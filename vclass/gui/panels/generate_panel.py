@@ -1,5 +1,6 @@
 """The Generate panel: a recipe's parameters, a live preview, and making the set."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -13,14 +14,15 @@ from vclass.core.errors import UsageError, VclassError
 from vclass.core.parameters import Parameters, parameter
 from vclass.core.progress import Progress
 from vclass.gui.views import preview_view, science_views
-from vclass.gui.widgets.controls import button, combo_box
+from vclass.gui.widgets.controls import button, combo_box, primary
 from vclass.gui.widgets.file_dialogs import PROJECTS, ask_to_open, ask_to_save
 from vclass.gui.widgets.form import Form
 from vclass.gui.widgets.layouts import column, row, scroll_area
 from vclass.gui.widgets.message_boxes import confirmed
+from vclass.gui.widgets.settings import remember, remembered
 from vclass.gui.widgets.text import ElidedLabel, ErrorLabel, text_label
 from vclass.gui.widgets.tiles import SHAPE, Tile, tile_image
-from vclass.learning.recipes import COUNT, SEED, Recipe, load_recipe
+from vclass.learning.recipes import COUNT, SEED, Recipe, load_recipe, recipe_from_table
 from vclass.sciences.thumbnails import thumbnail, views_for
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import LatestRequest
@@ -30,12 +32,23 @@ THIS_PROJECT = "into this project"
 NEW_PROJECT = "into a new project…"
 FOLDER = "into a folder…"
 RECIPES = "Recipes (*.toml)"
+STARTING_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
 class Amount(Parameters):
     n: int = parameter(1000, "Items", COUNT.low, COUNT.high)
     seed: int = parameter(0, "Seed", SEED.low, SEED.high)
+
+
+def _count(recipe: Recipe) -> int:
+    return sum(entry.n for entry in recipe.sets)
+
+
+def _starting_count(recipe: Recipe) -> int:
+    """A round number of items that takes seconds to make."""
+    fitting = int(STARTING_BYTES * _count(recipe) / recipe.size_bytes)
+    return min(_count(recipe), next((n for n in (500, 200, 100, 50) if n <= fitting), 20))
 
 
 def _draw_samples(recipe: Recipe, view: str, count: int) -> list[tuple[QImage, str]]:
@@ -71,7 +84,7 @@ class GeneratePanel(QWidget):
             preview.addWidget(tile, *divmod(n, 2))
         self._scroll = scroll_area()
         self.amount = Form(Amount())
-        self.amount.edited.connect(lambda _: self._edited())
+        self.amount.edited.connect(self._amount_edited)
         self._option = science_views(task).generate_option
         self.use_option = QCheckBox(self._option.text if self._option else "")
         self._size = ElidedLabel()
@@ -79,7 +92,7 @@ class GeneratePanel(QWidget):
         # Synthetic items join real ones only by choice.
         if session.columns.count and session.store.items.entry(1).format != "synthetic":
             self.destination.setCurrentText(NEW_PROJECT)
-        self.start = button("Generate", self._generate)
+        self.start = primary(button("Generate", self._generate))
         self.save = button("Save…", self._save)
         self.setLayout(
             column(
@@ -96,39 +109,62 @@ class GeneratePanel(QWidget):
                 margin=6,
             )
         )
-        self.show_recipe(training.recipe or load_recipe(training.presets[0]))
+        self._setting = f"recipe/{task.name}"
+        self.show_recipe(self._first_recipe())
+
+    def _first_recipe(self) -> Recipe:
+        """The one that was last used for this task, else the first preset."""
+        self.preset.setCurrentIndex(-1)
+        self.preset.setPlaceholderText("last used")
+        with suppress(UsageError):  # a later release may not know it
+            if table := remembered(self._setting, None):
+                return recipe_from_table(table, "last used")
+        self.preset.setCurrentIndex(0)
+        return load_recipe(self._session.training.presets[0])
 
     def _typed_recipe(self) -> Recipe | None:
-        """None while a field is invalid."""
+        """With the loaded number of items until the user types another. None while a field is invalid."""
         if not (self.form.value and self.amount.value):
             return None
         first, *others = self._loaded.sets
-        first = replace(first, parameters=self.form.value, n=self.amount.value.n, seed=self.amount.value.seed)
-        return replace(self._loaded, sets=(first, *others))
+        first = replace(first, parameters=self.form.value, seed=self.amount.value.seed)
+        recipe = replace(self._loaded, sets=(first, *others))
+        return recipe.changed(self.amount.value.n) if self._is_n_typed else recipe
+
+    def _recipe_to_generate(self) -> Recipe | None:
+        recipe = self._typed_recipe()
+        return recipe.changed(self.amount.value.n) if recipe and self.amount.value else None
 
     def show_recipe(self, recipe: Recipe) -> None:
-        self._loaded = recipe
+        self._loaded, self._is_n_typed = recipe, False
         first = recipe.sets[0]
         self.form: Form[Any] = Form(first.parameters, hidden=["task"])
         self.form.edited.connect(lambda _: self._edited())
         self._scroll.setWidget(self.form)
-        self.amount.set_value(Amount(first.n, first.seed))
+        self.amount.set_value(Amount(_starting_count(recipe), first.seed))
         self.use_option.setChecked(False)
         self.use_option.setVisible(self._option is not None and self._option.generator == first.generator.name)
         self._edited()
 
+    def _amount_edited(self, name: str) -> None:
+        self._is_n_typed |= name == "n"
+        self._edited()
+
     def _edited(self) -> None:
-        recipe, view = self._typed_recipe(), self.view.currentText()
+        recipe, to_generate, view = self._typed_recipe(), self._recipe_to_generate(), self.view.currentText()
         self.start.setEnabled(bool(recipe))
         self.save.setEnabled(bool(recipe))
         self.problem.show_message("" if recipe else "Correct the marked field.")
         x_label, y_label = self._views[view]
         self._axes.setText(f"{y_label} against {x_label}")
         self._session.training.set_recipe(recipe)
-        if recipe:
-            size = f"About {synth.size_in_words(recipe.size_bytes)}"
+        if recipe and to_generate:
+            remember(self._setting, recipe.as_table())
+            size = f"About {synth.size_in_words(to_generate.size_bytes)}"
             if len(recipe.sets) > 1:
-                size += f", with {len(recipe.sets) - 1} more sets from the file"
+                size += f", in {len(recipe.sets)} sets"
+            if _count(recipe) != _count(to_generate):
+                size += f"; Train uses {_count(recipe):,}"
             self._size.setText(size)
             self._previewing.request(partial(_draw_samples, recipe, view, len(self.tiles)), self._preview)
 
@@ -169,7 +205,7 @@ class GeneratePanel(QWidget):
         return ask_to_save(self, "The folder to create", own.with_name(name), replace=False)
 
     def _generate(self) -> None:
-        session, recipe = self._session, self._session.training.recipe
+        session, recipe = self._session, self._recipe_to_generate()
         if recipe is None or not self._confirm_size(recipe):
             return
         target = self._target(recipe.sets[0].name)

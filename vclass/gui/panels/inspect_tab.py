@@ -2,15 +2,17 @@
 
 from typing import Any
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from vclass.core.figures.colours import GREY
 from vclass.core.items import Item
+from vclass.gui.panels.answer import Answer
+from vclass.gui.panels.hints import empty_list_hint
 from vclass.gui.views import science_views
-from vclass.gui.widgets.layouts import column, row
-from vclass.gui.widgets.text import ElidedLabel, ErrorLabel
+from vclass.gui.widgets.layouts import column
+from vclass.gui.widgets.text import ErrorLabel, text_label
+from vclass.gui.widgets.theme import GAP, MUTED, styled
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import Prefetcher
 
@@ -23,22 +25,15 @@ class InspectTab(QWidget):
         super().__init__()
         self._session = session
         self.shown_row: int | None = None
-        self.title = ElidedLabel(bold=True)
-        self._summary = ElidedLabel()
-        self._reading = ElidedLabel()
+        self.answer = Answer(session)
+        self.title = self.answer.title
         self.problem = ErrorLabel()
-        self._reading.setStyleSheet(f"color: {GREY}")
         self.view = science_views(session.task).inspect_view(session)
-        self.setLayout(
-            column(
-                row(self.title, self._summary, grow=self._summary),
-                self._reading,
-                self.problem,
-                self.view,
-                grow=self.view,
-                margin=4,
-            )
-        )
+        self.hint = styled(text_label(wrap=True), ink=MUTED)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        layout = column(self.answer, self.problem, self.view, self.hint, grow=self.view, margin=GAP)
+        layout.setStretchFactor(self.hint, 1)
+        self.setLayout(layout)
         self._prepared = Prefetcher(
             session.jobs, "view", self._prepare, self._arrived, max_size=len(PREFETCH_OFFSETS) + 3
         )
@@ -76,16 +71,14 @@ class InspectTab(QWidget):
         self._prefetch_timer.start()
         if row is not None and row == self.shown_row:
             return
-        empty = (
-            "No item passes the filter." if session.columns.item_count else "Drop files or folders here to import them."
-        )
-        self.title.setText(empty if row is None else str(session.record(session.position)["id"]))
+        self.hint.setText(empty_list_hint(session))
+        self.hint.setVisible(row is None)
+        self.view.setVisible(row is not None)
         prepared = self._prepared.ready.get(row)
         item, plot_data = prepared if isinstance(prepared, tuple) else (None, None)
         self.shown_row = row if item else None
         self.problem.show_message(prepared if isinstance(prepared, Exception) else "")
-        self._summary.setText(str(item.data) if item else "")
-        self._reading.setText("; ".join([f"Read as {item.format}", *item.reading]) if item else "")
+        self.answer.details.setText("; ".join([f"{item.data}. Read as {item.format}", *item.reading]) if item else "")
         self.view.show_item(item, plot_data)
         if prepared is None:
             self._prefetch()

@@ -1,91 +1,27 @@
-"""The item table under its filter bar. Only the lines on screen are read."""
-
-from typing import Any
+"""The item table under its filter bar."""
 
 import numpy as np
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QItemSelection,
-    QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    Qt,
-)
-from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 
-from vclass.core.figures.colours import class_colour
-from vclass.core.text_tables import cell_text
-from vclass.gui.widgets.controls import button, configured
+from vclass.gui.panels.hints import empty_list_hint
+from vclass.gui.panels.item_model import CLASS_COLUMNS, ItemModel, shown_text
+from vclass.gui.panels.item_table import ItemTable
+from vclass.gui.widgets.controls import button, configured, icon_button
 from vclass.gui.widgets.layouts import column, container, row
-from vclass.gui.widgets.text import ElidedLabel, ErrorLabel, tooltip
+from vclass.gui.widgets.text import ElidedLabel, ErrorLabel, escape_mnemonic
+from vclass.gui.widgets.theme import GAP, icon
 from vclass.workflows.session import Session
 from vclass.workflows.session.state import Sort
 
-Index = QModelIndex | QPersistentModelIndex
-FIRST_COLUMNS = ("id", "label", "predicted", "probability")
-HIDDEN_COLUMNS = ("object", "part", "source", "model", "label_code", "unsure", "conflict", "bulk", "label_model")
 MAX_RANGES = 500
-SWATCH_WIDTH = 24
+DOT_WIDTH = 18
+CELL_MARGINS = 10
 FILTER_HELP = (
     "Words: labelled, unlabelled, unsure, conflict, disagree, flagged, a class, or part of an id or note.\n"
     "Comparisons: probability < 0.9, predicted = {class_name}, note ~ check.\n"
     "Join them with and, or, not and brackets; Enter applies."
 )
-_DISPLAY, _DECORATION, _TOOLTIP = (
-    Qt.ItemDataRole[f"{role}Role"].value for role in ("Display", "Decoration", "ToolTip")
-)
-
-
-class ItemModel(QAbstractTableModel):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
-        self.names: list[str] = []
-        self._count = 0
-        self.reset()
-
-    def reset(self) -> None:
-        self.beginResetModel()
-        columns = self._session.columns
-        self.names = [
-            name
-            for name in dict.fromkeys([*FIRST_COLUMNS, *columns.by_name])
-            if name in columns.by_name and name not in HIDDEN_COLUMNS
-        ]
-        self.names.sort(key=lambda name: name.startswith(("p_", "labelled_", "label_")))
-        self._count = len(self._session.order)
-        self._colours = {name: QColor(class_colour(n)) for n, name in enumerate(columns.task.class_names)}
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = QModelIndex()) -> int:
-        return self._count
-
-    def columnCount(self, parent: Index = QModelIndex()) -> int:
-        return len(self.names)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        return self.names[section] if role == _DISPLAY and orientation == Qt.Orientation.Horizontal else None
-
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role not in (_DISPLAY, _DECORATION, _TOOLTIP) or index.row() >= len(self._session.order):
-            return None
-        name, record = self.names[index.column()], self._session.record(index.row())
-        if role == _DECORATION:
-            return self._colours.get(str(record[name])) if name == "label" else None
-        text = cell_text(record.get(name), name)
-        if name == "label":
-            text = " ".join(filter(None, [text, *(mark for mark in ("conflict", "unsure") if record.get(mark))]))
-        return text if role == _DISPLAY else tooltip(f"{text}\n{record['source']}" if name == "id" else text)
-
-
-class _Table(QTableView):
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Letters and digits are for labelling, not for jumping to a line."""
-        if event.text() and event.text().isprintable():
-            event.ignore()
-        else:
-            super().keyPressEvent(event)
 
 
 class ItemList(QWidget):
@@ -109,27 +45,23 @@ class ItemList(QWidget):
         self._banner = container(row(self._queue, self.leave_queue, grow=self._queue))
 
         self.model = ItemModel(session)
-        self.table = configured(
-            _Table(), wordWrap=False, showGrid=False, alternatingRowColors=True, tabKeyNavigation=False
-        )
-        self.table.setModel(self.model)
-        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        lines, header = self.table.verticalHeader(), self.table.horizontalHeader()
-        lines.hide()
-        lines.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        lines.setDefaultSectionSize(self.fontMetrics().height() + 7)
-        # A header that shared the selection would walk through every selected line on each painting.
-        header.setSelectionModel(QItemSelectionModel(self.model, self))
+        self.table = ItemTable(self.model)
+        header = self.table.horizontalHeader()
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
-        header.setResizeContentsPrecision(0)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        header.sectionPressed.disconnect()
         header.sortIndicatorChanged.connect(self._sort_chosen)
+        header.sectionResized.connect(self._column_resized)
+        self.columns_menu = QMenu(self)
+        self.columns_menu.aboutToShow.connect(self._list_columns)
+        chooser = icon_button("view-column-outline", lambda: None, "Choose the columns")
+        chooser.setMenu(self.columns_menu)
+        chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.filter.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.table.selectionModel().selectionChanged.connect(self._picked)
-        self.setLayout(column(self.filter, self.problem, self._banner, self.table, grow=self.table, margin=4))
+        self.setLayout(
+            column(row(self.filter, chooser), self.problem, self._banner, self.table, grow=self.table, margin=GAP)
+        )
 
         session.order_changed.connect(self._order_changed)
         session.columns_changed.connect(self._columns_changed)
@@ -138,6 +70,21 @@ class ItemList(QWidget):
         session.filter_failed.connect(self.problem.show_message)
         self._sized: list[str] = []
         self._order_changed()
+
+    def _list_columns(self) -> None:
+        self.columns_menu.clear()
+        for name in self.model.all_names()[1:]:
+            action = self.columns_menu.addAction(escape_mnemonic(self.model.title(name)))
+            configured(action, checkable=True, checked=name in self.model.names)
+            action.triggered.connect(lambda shown, name=name: self.show_column(name, shown))
+
+    def show_column(self, name: str, shown: bool) -> None:
+        self.model.choose(name, shown)
+        self._columns_changed()
+
+    def _column_resized(self, section: int, _: int, width: int) -> None:
+        if section == 0:
+            self.model.id_width = width - CELL_MARGINS
 
     def _repaint(self) -> None:
         """Repaint only the lines that have changed, since the whole table would slow every key."""
@@ -164,6 +111,7 @@ class ItemList(QWidget):
     def _columns_changed(self) -> None:
         self._syncing = True
         self.model.reset()
+        self.table.hint = empty_list_hint(self._session)
         session, header = self._session, self.table.horizontalHeader()
         name = None if session.queue_title else session.sort.column
         order = Qt.SortOrder.DescendingOrder if session.sort.descending else Qt.SortOrder.AscendingOrder
@@ -179,12 +127,14 @@ class ItemList(QWidget):
         records = [session.record(n) for n in range(min(len(session.order), 50))]
         widest_class = max(map(width, session.task.class_names))
         for section, name in enumerate(self.model.names):
-            content = max(width(cell_text(record.get(name), name)) for record in records)
-            if name == "label":
-                content = widest_class + SWATCH_WIDTH
-            elif name == "predicted":
-                content = widest_class
-            self.table.setColumnWidth(section, min(max(content + 12, width(name) + 22), width("0" * 19)))
+            content = max(width(shown_text(record, name)) for record in records)
+            if name in CLASS_COLUMNS:
+                content = min(widest_class, width("0" * 11)) + DOT_WIDTH
+            elif session.columns[name].type is float:
+                content = max(content, width("100%" if name == "probability" else "000.0"))
+            content = min(content, width("0" * (16 if name == "id" else 24)))
+            self.table.setColumnWidth(section, max(content, width(self.model.title(name)) + 4) + CELL_MARGINS)
+        self.model.id_width = self.table.columnWidth(0) - CELL_MARGINS
 
     def _order_changed(self) -> None:
         self.problem.show_message()
@@ -205,9 +155,11 @@ class ItemList(QWidget):
         ):
             selection.select(self.model.index(first, 0), self.model.index(last, len(self.model.names) - 1))
         current = self.model.index(session.position, max(self.table.columnAt(0), 0))
+        sideways = self.table.horizontalScrollBar().value()
         self.table.selectionModel().setCurrentIndex(current, flags.NoUpdate)
         self.table.selectionModel().select(selection, flags.ClearAndSelect)
         self.table.scrollTo(current)
+        self.table.horizontalScrollBar().setValue(sideways)
         self._syncing = False
 
     def _picked(self) -> None:

@@ -1,6 +1,8 @@
 """A button per class with its key and the model's probability, and the note."""
 
-from PySide6.QtCore import QRect, QSize, Qt, Signal
+import math
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
@@ -8,53 +10,73 @@ from vclass.core.figures.colours import class_colour
 from vclass.core.items import Cell
 from vclass.core.tasks import TaskClass
 from vclass.gui.widgets.controls import button, configured
+from vclass.gui.widgets.key_bindings import bound_keys, key_name
 from vclass.gui.widgets.layouts import column, row
 from vclass.gui.widgets.text import ElidedLabel, tooltip
+from vclass.gui.widgets.theme import BORDER, GAP, MUTED, Role, colour
 from vclass.workflows.session import Session
 
-PER_LINE = 7
+MAX_PER_LINE = 7
 
 
 class ClassButton(QPushButton):
-    def __init__(self, entry: TaskClass, colour: str) -> None:
+    def __init__(self, entry: TaskClass, ink: str) -> None:
         super().__init__()
         configured(self, toolTip=tooltip(f"Label as {entry.title} ({entry.name})"), accessibleName=entry.title)
         self.entry = entry
-        self._colour = QColor(colour)
+        self._colour = QColor(ink)
         self.probability: float | None = None
         self.is_label = False
+        self.key = ""
+        self.key_works = True
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(120, self.fontMetrics().height() + 28)
+        return QSize(120, self.fontMetrics().height() + 22)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
         with QPainter(self) as painter:
-            text = self.rect().adjusted(9, 0, -9, -10)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_face(painter)
+            text = self.rect().adjusted(8, 0, -9, -7)
+            if self.key:
+                cap = QRect(
+                    text.x(), text.center().y() - 9, max(self.fontMetrics().horizontalAdvance(self.key) + 8, 19), 19
+                )
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(self._colour if self.isEnabled() and self.key_works else colour(BORDER))
+                painter.drawRoundedRect(cap, 4, 4)
+                painter.setPen(QColor("black" if painter.brush().color().lightnessF() > 0.44 else "white"))
+                painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, self.key)
+                text.setLeft(cap.right() + 7)
             share = "" if self.probability is None else f"{self.probability:.0%}"
-            name = self.entry.title
-            if self.entry.code < 10:  # only these have a key
-                name = f"{self.entry.code}  {name}"
-            if self.is_label:
-                name += "  ✓"
-            room = text.width() - self.fontMetrics().horizontalAdvance(f" {share}")
-            painter.drawText(
-                text,
-                Qt.AlignmentFlag.AlignVCenter,
-                self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room),
-            )
+            painter.setPen(colour(MUTED))
             painter.drawText(text, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, share)
-            track, pale = QRect(9, self.height() - 14, text.width(), 7), QColor(self._colour)
-            pale.setAlphaF(0.2)
-            painter.fillRect(track, pale)
-            painter.fillRect(
-                track.x(), track.y(), round(track.width() * (self.probability or 0)), track.height(), self._colour
-            )
-            if self.is_label:
-                painter.setPen(QPen(self._colour, 3))
-                painter.drawRect(self.rect().adjusted(1, 1, -2, -2))
+            painter.setPen(self.palette().buttonText().color())
+            room = text.width() - self.fontMetrics().horizontalAdvance(f" {share}")
+            painter.drawText(text, Qt.AlignmentFlag.AlignVCenter, self._caption(room))
+
+    def _caption(self, room: int) -> str:
+        """The title, or where that does not fit, the name."""
+        tick, metrics = "✓ " if self.is_label else "", self.fontMetrics()
+        fits = metrics.horizontalAdvance(f"✓ {self.entry.title} 100%") <= self.width() - 44
+        return metrics.elidedText(
+            tick + (self.entry.title if fits else self.entry.name), Qt.TextElideMode.ElideRight, room
+        )
+
+    def _paint_face(self, painter: QPainter) -> None:
+        face, pale = QRectF(self.rect()).adjusted(1, 1, -1, -1), QColor(self._colour)
+        pale.setAlphaF(0.22)
+        is_marked = self.is_label or self.isDown()
+        painter.setPen(QPen(self._colour if is_marked or self.underMouse() else colour(BORDER), 2 if is_marked else 1))
+        painter.setBrush(pale if is_marked else colour(Role.Button))
+        painter.drawRoundedRect(face, 6, 6)
+        track = QRectF(8, self.height() - 9, self.width() - 16, 4)
+        painter.fillRect(track, pale)
+        track.setWidth(track.width() * (self.probability or 0))
+        painter.fillRect(track, self._colour)
 
 
 class LabelBar(QWidget):
@@ -68,16 +90,18 @@ class LabelBar(QWidget):
         self.buttons: list[ClassButton] = []
         self._classes = QGridLayout()
         self.summary = ElidedLabel()
-        self.note = configured(QLineEdit(), placeholderText="Note (N)", maxLength=10**6, minimumWidth=200)
+        self.note = configured(QLineEdit(), maxLength=10**6, minimumWidth=200)
         self.note.editingFinished.connect(self._save_note)
         self.note.returnPressed.connect(self.note_finished)
-        self.accept = button("Accept (Enter)", session.labelling.accept, "Take the prediction as the label")
-        self.unsure = button("Unsure (U)", session.labelling.mark_unsure)
-        self.clear = button("Clear (⌫)", session.labelling.clear, "Remove the label and the unsure mark")
+        self.accept = button("", session.labelling.accept, "Take the prediction as the label")
+        self.unsure = button("", session.labelling.mark_unsure)
+        self.clear = button("", session.labelling.clear, "Remove the label and the unsure mark")
         lower = row(self.summary, self.note, self.accept, self.unsure, self.clear)
         lower.setStretch(0, 2)
         lower.setStretch(1, 1)
-        self.setLayout(column(self._classes, lower, margin=4))
+        self.setLayout(column(self._classes, lower))
+        self.setContentsMargins(GAP, 0, GAP, 0)
+        self._keys_work = True
         session.columns_changed.connect(self._make_buttons)
         session.leaving.connect(self._save_note)
         for signal in (session.cells_changed, session.order_changed, session.selection_changed):
@@ -91,12 +115,30 @@ class LabelBar(QWidget):
                 self._classes.removeWidget(old)
                 old.deleteLater()
             self.buttons = [ClassButton(entry, class_colour(n)) for n, entry in enumerate(classes)]
+            per_line = math.ceil(len(classes) / math.ceil(len(classes) / MAX_PER_LINE))
             for n, class_button in enumerate(self.buttons):
                 class_button.clicked.connect(
                     lambda _=False, name=class_button.entry.name: self._session.labelling.label(name)
                 )
-                self._classes.addWidget(class_button, *divmod(n, PER_LINE))
+                self._classes.addWidget(class_button, *divmod(n, per_line))
+            self.show_keys()
         self._show()
+
+    def show_keys(self) -> None:
+        keys = {action: key_name(key) for action, key in bound_keys().items()}
+        for class_button in self.buttons:
+            class_button.key = keys.get(f"class {class_button.entry.code}", "")
+            class_button.update()
+        titles = {name: f"{name.capitalize()} ({key})" if key else name.capitalize() for name, key in keys.items()}
+        self.note.setPlaceholderText(titles["note"])
+        for name, widget in (("accept", self.accept), ("unsure", self.unsure), ("clear", self.clear)):
+            widget.setText(titles[name])
+
+    def show_focus(self, keys_work: bool) -> None:
+        """The keys on the buttons fade while another widget has the keyboard."""
+        if keys_work != self._keys_work:
+            self._keys_work = keys_work
+            self._show()
 
     def _save_note(self) -> None:
         if self._note_row is not None and (
@@ -115,6 +157,7 @@ class LabelBar(QWidget):
         for class_button in self.buttons:
             probability = record.get(f"p_{class_button.entry.name}")
             class_button.probability = probability if isinstance(probability, float) else None
+            class_button.key_works = self._keys_work
             class_button.is_label = record.get("label") == class_button.entry.name
             class_button.update()
         if session.row != self._note_row or not self.note.isModified():
@@ -124,6 +167,8 @@ class LabelBar(QWidget):
 
     def _summary_parts(self, record: dict[str, Cell]) -> list[str]:
         session, parts = self._session, []
+        if not self._keys_work:
+            parts.append("Esc gives the keys back to the items")
         if len(session.selection) > 1:
             parts.append(f"{len(session.selection):,} selected")
         if session.project.blind:
@@ -131,11 +176,11 @@ class LabelBar(QWidget):
         if record.get("conflict") and session.row:
             rivals = [f"{event.value} ({event.who})" for event in session.store.labels.rival_labels(session.row)]
             parts.append(f"Conflict: {' against '.join(rivals)}")
+        if record.get("label") and not session.project.blind:
+            how = {"accepted": "Accepted in bulk" if record["bulk"] else "Accepted", "human": "Labelled"}
+            parts.append(f"{how.get(str(record['label_origin']), 'Brought in')} by {record['labelled_by']}")
         if record.get("model"):
-            parts.append(f"Model {record['model']}: {record['predicted'] or 'no class'}")
-        if record.get("rule") not in (None, record.get("predicted")):
-            parts.append(f"rule: {record['rule']}")
-        parts += [flag.replace("_", " ") for flag in str(record.get("flags") or "").split()]
+            parts.append(f"Model: {record['model']}")
         if session.row in session.labelling.unsaved_notes:
             parts.append("note not saved")
         if record.get("unsure"):

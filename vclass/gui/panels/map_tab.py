@@ -6,21 +6,25 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from vclass.core.figures.colours import GREY, class_colour
 from vclass.core.figures.thumbnails import caption, padded_range
 from vclass.core.items import Array
+from vclass.gui.panels.hints import empty_list_hint
 from vclass.gui.panels.map_plot import ClassDots, Halo, LassoBox, NamedLines, inside_outline
 from vclass.gui.science_views import MapAxes
 from vclass.gui.views import science_views
-from vclass.gui.widgets.controls import button, combo_box, configured, refill
+from vclass.gui.widgets.controls import button, check_box, combo_box, refill
+from vclass.gui.widgets.file_dialogs import ask_to_save
 from vclass.gui.widgets.layouts import column, container, row
 from vclass.gui.widgets.plots import Plots, relabel
 from vclass.gui.widgets.text import text_label
+from vclass.gui.widgets.theme import GAP
 from vclass.gui.widgets.tiles import SHAPE, Tile, tile_image
+from vclass.sciences.table import science_of
 from vclass.sciences.thumbnails import checked_view, thumbnail
 from vclass.workflows.models.learning import Basis
 from vclass.workflows.session import Session
@@ -51,42 +55,37 @@ class MapTab(QWidget):
         self.points: Points | None = None
         self._values: dict[str, Array] = {}
         self._framed = False
+        self._shown_axes: list[tuple[str, bool]] = []
         self._loading = LatestRequest(session.jobs)
         self._previewing = LatestRequest(session.jobs, lambda _: None)
         self.axes = [combo_box([], self._axes_chosen) for _ in "xy"]
-        self.logs = [configured(QCheckBox("log"), focusPolicy=Qt.FocusPolicy.TabFocus) for _ in "xy"]
-        for log in self.logs:
-            log.clicked.connect(self._axes_chosen)
-        self.colour = combo_box([], self._load)
+        self.logs = [check_box("log", self._axes_chosen) for _ in "xy"]
+        self.flips = [check_box("flip", self._flip, "Reverse this axis, as for magnitudes") for _ in "xy"]
+        self.save = button("Save figure…", self._save, "Save the Map as it is shown, as a PDF or a PNG")
+        for box in self.axes:
+            box.setMaximumWidth(170)
+        self.colour = combo_box([], self._load, "What the colours show")
         self.box = LassoBox()
         self.plots = Plots()
         self.lasso = button("Lasso", self._lasso_toggled, "Drag around items to select them; or hold Shift")
         self.lasso.setCheckable(True)
-        self.plot = self.plots.add(0, 0, "", "", viewBox=self.box)
+        self.plot = self.plots.add(0, 0, "", "", zoom="xy", viewBox=self.box)
         self.lines = NamedLines(self.plot, GREY)
         self._halo = Halo(self.plot)
         self._dots = ClassDots(self.plot)
         self._legend = QLabel(wordWrap=True)
         self._missing = text_label(wrap=True)
         self._tile = Tile(captions=2)
-        side = container(
-            column(self._tile, button("Inspect", self.inspect_requested.emit), self._legend, self._missing, None)
-        )
-        side.setFixedWidth(SHAPE[1] + 12)
-        controls = row(
-            text_label("x"),
-            self.axes[0],
-            self.logs[0],
-            text_label("y"),
-            self.axes[1],
-            self.logs[1],
-            text_label("Colour"),
-            self.colour,
-            self.lasso,
-            None,
-        )
+        buttons = row(button("Inspect", self.inspect_requested.emit), self.lasso)
+        side = container(column(self._tile, buttons, self.colour, self._legend, self._missing, None, self.save))
+        side.setFixedWidth(SHAPE[1] + 24)
+        controls = row()
+        for name, *widgets in zip("xy", self.axes, self.logs, self.flips, strict=True):
+            controls.addLayout(row(text_label(name), *widgets))
+        controls.setSpacing(18)
+        controls.addStretch(1)
         body = row(self.plots, side, grow=self.plots)
-        self.setLayout(column(controls, body, grow=body, margin=4))
+        self.setLayout(column(controls, body, grow=body, margin=GAP))
 
         self.box.lassoed.connect(self._lassoed)
         self.plots.scene().sigMouseClicked.connect(self._clicked)
@@ -100,6 +99,7 @@ class MapTab(QWidget):
         default = self._default_axes()
         self.axes[0].setCurrentText(default.x)
         self.axes[1].setCurrentText(default.y)
+        self.logs[0].setChecked(default.log_x)
         self.logs[1].setChecked(default.log_y)
 
     def _default_axes(self) -> MapAxes:
@@ -186,16 +186,48 @@ class MapTab(QWidget):
         self._dots.set(points.x, points.y)
         self.lines.set_lines(points.marks)
         for side, name, log in zip(("bottom", "left"), names, logs, strict=True):
-            relabel(self.plot, side, html.escape(name))
+            relabel(self.plot, side, html.escape(self._title(name)))
             self.plot.getAxis(side).logMode = log
-            level = 2 if log else 1
-            self.plot.getAxis(side).setStyle(maxTickLevel=level, maxTextLevel=level)
+            self.plot.getAxis(side).setStyle(maxTickLevel=1, maxTextLevel=1)
         if not self._framed and len(points.rows):
             self._framed = True
             self.plots.frame(self.plot, padded_range(points.x), padded_range(points.y))
         missing = len(self._session.order) - len(points.rows)
         self._missing.setText(f"{missing:,} listed items have no place on these axes." if missing else "")
+        hint = "No listed item has values on both axes. Choose other columns above."
+        self.plots.show_hint("" if len(points.rows) else hint if missing else empty_list_hint(self._session))
+        self.save.setEnabled(len(points.rows) > 0)
+        self._shown_axes = list(zip(names, logs, strict=True))
         self._show_selection()
+
+    def _title(self, name: str) -> str:
+        return science_of(self._session.task).wording.title(name)
+
+    def _flip(self) -> None:
+        self.box.invertX(self.flips[0].isChecked())
+        self.box.invertY(self.flips[1].isChecked())
+        for marks in (self._dots, self._halo, self.lines):
+            marks.update()
+
+    def _save(self) -> None:
+        from vclass.workflows.output.map_figure import MapAxis, save_map
+
+        session, points = self._session, self.points
+        suggested = session.store.path.with_name(f"{session.store.path.stem}-map.pdf")
+        if not points or not (path := ask_to_save(self, "Save the Map", suggested, "Figures (*.pdf *.png)")):
+            return
+        axes = []
+        for (name, log), values, limits, flip in zip(
+            self._shown_axes, (points.x, points.y), np.array(self.box.viewRange()), self.flips, strict=True
+        ):
+            low, high = (10**limits if log else limits).tolist()
+            ends = (high, low) if flip.isChecked() else (low, high)
+            axes.append(MapAxis(self._title(name), 10**values if log else values, ends, log))
+        session.jobs.start(
+            "Saving the Map",
+            lambda _: save_map(session.store, path, axes[0], axes[1], points.classes, points.marks),
+            lambda _: session.jobs.message.emit(f"Wrote {path}."),
+        )
 
     def _show_selection(self) -> None:
         session, points, row = self._session, self.points, self._session.row

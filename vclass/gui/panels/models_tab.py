@@ -69,7 +69,7 @@ class ModelsTab(QWidget):
         self.card = text_label(wrap=True)
         self.curves = LearningCurves()
         self.scores = ScoresView()
-        self.runs = TextTable()
+        self.runs = TextTable("No series yet. Start one with Grid search in the Train panel.")
         self._runs_note = text_label("The results of a grid search from the Train panel are listed here.", wrap=True)
         self.series_buttons = [
             button(action.text, action.run, action.tooltip) for action in views.series_actions(self, session)

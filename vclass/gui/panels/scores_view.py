@@ -18,8 +18,8 @@ class ScoresView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.evaluation: Evaluation | None = None
-        self.scores = TextTable()
-        self.confusion = TextTable()
+        self.scores = TextTable("No scores yet. Press Evaluate.")
+        self.confusion = TextTable("It follows with the scores.")
         self._note = text_label("Choose a model and press Evaluate.", wrap=True)
         self.confusion.cellClicked.connect(self._open_cell)
         self.setLayout(

@@ -1,11 +1,12 @@
 """The count of labels, the button that keeps the learner, and the running jobs."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
-from vclass.gui.widgets.controls import button
+from vclass.gui.widgets.controls import button, configured
 from vclass.gui.widgets.job_strip import JobStrip
 from vclass.gui.widgets.layouts import row
 from vclass.gui.widgets.text import text_label
+from vclass.gui.widgets.theme import GAP
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import LatestRequest
 
@@ -16,13 +17,14 @@ class StatusBar(QWidget):
         self._session = session
         self._counting = LatestRequest(session.jobs)
         self.count = text_label()
+        self._progress = configured(QProgressBar(), textVisible=False, maximumWidth=110)
         self.use_learner = button(
             "", session.review.keep_learner, "Keep what was learnt from your labels as a model, and predict with it"
         )
         self.use_learner.hide()
         self.strip = JobStrip(session.jobs)
-        layout = row(self.count, self.use_learner, self.strip, grow=self.strip)
-        layout.setContentsMargins(6, 0, 4, 2)
+        layout = row(self._progress, self.count, self.use_learner, self.strip, grow=self.strip)
+        layout.setContentsMargins(GAP, 2, GAP, 2)
         layout.setSpacing(12)
         self.setLayout(layout)
         session.review.learner_changed.connect(self._show_learner)
@@ -39,6 +41,8 @@ class StatusBar(QWidget):
             if listed != total:
                 text += f", {listed:,} listed"
             self.count.setText(text)
+            self._progress.setMaximum(max(total, 1))
+            self._progress.setValue(min(labelled, total))
 
         self._counting.request(lambda: session.store.labels.count(blind_for), show)
 

@@ -1,15 +1,26 @@
 """The Train panel. Runs wait their turn, and the window stays free meanwhile."""
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QInputDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QInputDialog,
+    QLineEdit,
+    QSizePolicy,
+    QTabWidget,
+    QWidget,
+)
 
 from vclass.core.errors import VclassError
 from vclass.gui.views import hidden_fields, science_views
-from vclass.gui.widgets.controls import button, combo_box, refill
+from vclass.gui.widgets.controls import button, combo_box, primary, refill
 from vclass.gui.widgets.form import Form
 from vclass.gui.widgets.layouts import column, container, row, scroll_area
 from vclass.gui.widgets.learning_curves import LearningCurves
 from vclass.gui.widgets.text import ErrorLabel, escape_mnemonic, text_label
+from vclass.gui.widgets.text_table import TextTable
+from vclass.gui.widgets.theme import WARNING, Role, Size, styled
 from vclass.learning.rule import Rule
 from vclass.learning.training.settings import SHAPE_SETTINGS
 from vclass.workflows.models.predict import model_names
@@ -53,16 +64,26 @@ class TrainPanel(QWidget):
         scroll.setWidget(container(column(head, self.form, *self.science_buttons, None)))
 
         self.problem = ErrorLabel()
-        self.start = button("&Train", self._train)
+        self.start = primary(button("&Train", self._train))
         self.search = button("Grid search…", self._search, "Train with every combination of some settings")
         self.cancel = button("Cancel", training.cancel, "Stop, and keep the best epoch so far")
-        self.status = text_label(wrap=True)
+        self.status = styled(text_label(wrap=True), Size.SMALL)
+        self.comparison = styled(text_label(wrap=True), bold=True)
+        self.baselines = styled(TextTable(), Size.SMALL)
+        self.baselines.setToolTip("The accuracy, and under it each class's recall")
+        self._results = QTabWidget()
         self.use = button("", lambda: session.project_jobs.predict(training.newest_model))
         self.curves = LearningCurves(stacked=True)
-        self.curves.setMaximumHeight(280)  # the settings stay within reach, for the next run
+        self.use.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._results.addTab(self.curves, "Learning curves")
+        self._results.addTab(container(column(self.comparison, self.baselines)), "Accuracy and recall")
+        self._results.setFixedHeight(250)  # the settings stay within reach, for the next run
         buttons = row(self.start, self.search, self.cancel)
-        self.setLayout(column(scroll, self.problem, buttons, self.status, self.use, self.curves, grow=scroll, margin=6))
+        self.setLayout(
+            column(scroll, self.problem, buttons, self.status, self._results, self.use, grow=scroll, margin=6)
+        )
 
+        self._shown_baselines: object = None
         self._status_timer = QTimer(self, interval=500)
         self._status_timer.timeout.connect(self._show_status)
         self.with_recipe.toggled.connect(self._data_chosen)
@@ -112,13 +133,24 @@ class TrainPanel(QWidget):
         self.cancel.setEnabled(bool(training.runs))
         self.use.setText(f"Classify with {escape_mnemonic(training.newest_model)}")
         self.use.setVisible(bool(training.newest_model))
-        self.curves.setVisible(training.epochs > 0)
+        self._results.setVisible(training.epochs > 0 or bool(training.newest_model))
+        self._show_baselines()
         self.curves.show_history(training.history, training.epochs)
         self._show_status()
         if training.runs:
             self._status_timer.start()
         else:
             self._status_timer.stop()
+
+    def _show_baselines(self) -> None:
+        baselines = self._training.baselines
+        self._results.setTabEnabled(1, baselines is not None)
+        if baselines is not None and baselines is not self._shown_baselines:
+            self.comparison.setText(str(baselines))
+            self.comparison.setForegroundRole(Role.WindowText if baselines.is_best else WARNING)
+            self.baselines.fill(baselines.rows())
+            self._results.setCurrentIndex(1)
+        self._shown_baselines = baselines
 
     def _show_status(self) -> None:
         self.status.setText(self._training.status)
@@ -146,6 +178,7 @@ class TrainPanel(QWidget):
         self.problem.show_message()
         try:
             self._training.start(self.name.text().strip())
+            self._results.setCurrentIndex(0)
         except VclassError as error:
             self.problem.show_message(error)
 

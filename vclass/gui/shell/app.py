@@ -24,6 +24,7 @@ class _Application(QApplication):
 
 def start(paths: list[Path], demo: str | None = None) -> tuple[QApplication, MainWindow]:
     application = _Application(sys.argv[:1])
+    application.setStyle("Fusion")
     application.setApplicationName("vclass")
     application.setDesktopFileName("org.vclass.vclass")
     application.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.svg"))))

@@ -1,77 +1,104 @@
-"""The keys that label and move. They are disabled while a field or button has the focus."""
+"""The keys that label and move. They act only while the items have the focus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QWidget
 
-from vclass.gui.views import VIEWS
+from vclass.core.tasks import Task
+from vclass.gui.views import science_views
+from vclass.gui.widgets.key_bindings import CLASS_KEYS, DEFAULTS, LABEL_KEYS, MOVING_KEYS, bound_keys, key_name
 from vclass.workflows.session import Session
 
-_NATIVE = QKeySequence.SequenceFormat.NativeText
+Actions = Mapping[str, Callable[[], object]]
 
 
-def key_help() -> list[list[str]]:
-    undo, redo = (
-        QKeySequence(key).toString(_NATIVE) for key in (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
-    )
+def key_help(task: Task | None) -> list[list[str]]:
+    undo, redo = (key_name(QKeySequence(QKeySequence.StandardKey[name]).toString()) for name in ("Undo", "Redo"))
+    keys = bound_keys()
     return [
         ["Key", "Action"],
-        ["0 to 9", "Label with the class of that code, and go on"],
-        ["Enter", "Accept the prediction, and go on"],
-        ["U", "Mark as unsure, and go on"],
-        ["Backspace", "Clear the label and the unsure mark"],
-        ["Delete", "Remove the item from the project; Undo brings it back"],
-        ["Arrows", "Move; in the grid, up and down go by lines"],
-        ["Home, End", "First and last item"],
-        ["N", "Write a note; Enter ends it"],
-        ["/", "Filter; Enter applies it"],
-        ["I, G, M", "Show Inspect, Grid or Map"],
+        [" ".join(key_name(keys[action]) for action in CLASS_KEYS), "Label with the class of that code, and go on"],
+        *([key_name(keys[action]), entry.title] for action, entry in DEFAULTS.items() if action not in CLASS_KEYS),
+        ["Esc", "Give the keys back to the items"],
         [f"{undo}, {redo}", "Undo and redo"],
         ["?", "This list"],
-        *(list(line) for views in VIEWS.values() for line in views.key_help),
+        *(list(line) for line in (science_views(task).key_help if task else ())),
         ["Wheel, drag, double click", "Zoom, pan and reset a plot"],
     ]
 
 
 class Keys(QObject):
+    focus_changed = Signal(bool)
+    """With whether the keys label."""
+
     def __init__(
-        self, parent: QWidget, session: Session, line_length: Callable[[], int], others: dict[str, Callable[[], object]]
+        self,
+        parent: QWidget,
+        session: Session,
+        item_views: Sequence[QWidget],
+        line_length: Callable[[], int],
+        others: Actions,
+        view_keys: Actions,
     ) -> None:
+        """`others` are actions by their name in the bindings, and `view_keys` those of Inspect by their key."""
         super().__init__(parent)
-        self._session = session
+        self._parent, self._session, self._item_views = parent, session, item_views
         self.items_shown = True
-        moving: dict[str, Callable[[], object]] = {
-            "Left": lambda: session.go_to(session.position - 1),
-            "Right": lambda: session.go_to(session.position + 1),
-            "Up": lambda: session.go_to(session.position - line_length()),
-            "Down": lambda: session.go_to(session.position + line_length()),
-            "Home": lambda: session.go_to(0),
-            "End": lambda: session.go_to(len(session.order)),
+        self.view_keys = view_keys
+        self._actions: Actions = {
+            **{action: partial(self._label, code) for code, action in enumerate(CLASS_KEYS)},
+            "accept": session.labelling.accept,
+            "unsure": session.labelling.mark_unsure,
+            "clear": session.labelling.clear,
+            "remove": session.items.remove,
+            "previous": lambda: session.go_to(session.position - 1),
+            "next": lambda: session.go_to(session.position + 1),
+            "up": lambda: session.go_to(session.position - line_length()),
+            "down": lambda: session.go_to(session.position + line_length()),
+            "first": lambda: session.go_to(0),
+            "last": lambda: session.go_to(len(session.order)),
+            **others,
         }
-        labelling: dict[str, Callable[[], object]] = {str(code): partial(self._label, code) for code in range(10)}
-        labelling |= {
-            "Return": session.labelling.accept,
-            "Enter": session.labelling.accept,
-            "U": session.labelling.mark_unsure,
-        }
-        labelling |= {"Backspace": session.labelling.clear, "Del": session.items.remove}
-        self._shortcuts: list[tuple[QShortcut, bool]] = []
-        for key, action in (moving | labelling | others).items():
-            shortcut = QShortcut(QKeySequence(key), parent, autoRepeat=key in moving)  # a held key must not label a run
-            shortcut.activated.connect(action)
-            self._shortcuts.append((shortcut, key in labelling))
+        self._shortcuts: dict[QShortcut, str] = {}
+        self._escape = QShortcut(QKeySequence("Esc"), parent)
+        self._escape.activated.connect(parent.setFocus)
+        self.bind()
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self.refresh)
+
+    def bind(self) -> None:
+        """Take the keys from the settings."""
+        for old in self._shortcuts:
+            old.setEnabled(False)
+            old.deleteLater()
+        self._shortcuts = {}
+        bound = [(key, name, self._actions[name]) for name, key in bound_keys().items() if key]
+        bound += [("Enter", name, action) for key, name, action in bound if key == "Return"]  # that of the keypad
+        taken = {key for key, _, _ in bound}
+        bound += [(key, "", action) for key, action in self.view_keys.items() if key not in taken]
+        for key, name, action in bound:
+            # A held key must not label a run of items.
+            shortcut = QShortcut(QKeySequence(key), self._parent, autoRepeat=name in MOVING_KEYS)
+            shortcut.activated.connect(action)
+            self._shortcuts[shortcut] = name
+        self.refresh()
 
     def _label(self, code: int) -> None:
         if entry := self._session.task.find_class(code):
             self._session.labelling.label(entry.name)
 
     def refresh(self) -> None:
-        typing = isinstance(QApplication.focusWidget(), QLineEdit | QAbstractSpinBox | QComboBox | QAbstractButton)
-        for shortcut, changes_labels in self._shortcuts:
-            shortcut.setEnabled(not typing and (self.items_shown or not changes_labels))
+        focus = QApplication.focusWidget()
+        on_items = focus is None or focus in self._item_views
+        typing = isinstance(focus, QLineEdit | QAbstractSpinBox | QComboBox)
+        for shortcut, name in self._shortcuts.items():
+            if name in LABEL_KEYS:
+                shortcut.setEnabled(on_items and self.items_shown)
+            else:
+                shortcut.setEnabled(on_items if name in MOVING_KEYS else not typing)
+        self._escape.setEnabled(not on_items)
+        self.focus_changed.emit(focus is None or on_items or focus.window() is not self._parent.window())

@@ -1,10 +1,11 @@
 """The window: the start page, or the workspace of one project with its docks."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QDockWidget, QFileDialog, QMainWindow, QStackedWidget
 
 from vclass.core.errors import VclassError
@@ -12,24 +13,31 @@ from vclass.gui.dialogs.import_dialog import ImportDialog, ImportRequest
 from vclass.gui.shell.errors import report_error
 from vclass.gui.shell.menus import WindowCommands, fill_menus
 from vclass.gui.shell.scheduler import QtScheduler
-from vclass.gui.shell.settings import remember_project, settings
 from vclass.gui.shell.start_page import StartPage
+from vclass.gui.shell.toolbar import Toolbar
 from vclass.gui.shell.workspace import Workspace
 from vclass.gui.widgets.controls import configured
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.file_dialogs import PROJECTS, ask_for_folder, ask_to_open
 from vclass.gui.widgets.layouts import LazyWidget
 from vclass.gui.widgets.message_boxes import confirmed
+from vclass.gui.widgets.settings import remember, remember_progress, remember_project, remembered, settings
+from vclass.gui.widgets.theme import apply_theme, follow_theme
 from vclass.workflows.demo import demo_project
 from vclass.workflows.project import Project
 from vclass.workflows.session import Session
 from vclass.workflows.session.jobs import Jobs
 
+DOCK_CHARACTERS = 45
+
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        follow_theme(self)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.workspace: Workspace | None = None
+        self.toolbar: Toolbar | None = None
         self.docks: dict[str, QDockWidget] = {}
         self.jobs = Jobs(QtScheduler())
         self.jobs.failed.connect(partial(report_error, self))
@@ -46,8 +54,12 @@ class MainWindow(QMainWindow):
             self.restoreGeometry(geometry)
         self._fill_menus()
 
-    def _fill_menus(self) -> None:
-        commands = WindowCommands(
+    def _follow_system(self) -> None:
+        apply_theme()
+
+    @property
+    def _commands(self) -> WindowCommands:
+        return WindowCommands(
             new_project=self.new_project,
             open_project=self.ask_for_project,
             import_files=self.ask_for_files,
@@ -55,7 +67,9 @@ class MainWindow(QMainWindow):
             close_project=self.close_project,
             show_dock=self.show_dock,
         )
-        fill_menus(self, commands, self.workspace)
+
+    def _fill_menus(self) -> None:
+        fill_menus(self, self._commands, self.workspace)
 
     def open_paths(self, paths: list[Path]) -> None:
         """A project is opened, and anything else is imported."""
@@ -112,11 +126,14 @@ class MainWindow(QMainWindow):
         for name, make in (("Generate", lambda: workspace.generate), ("Train", lambda: workspace.train)):
             self.docks[name] = dock = configured(QDockWidget(name, self), objectName=name)
             dock.setWidget(LazyWidget(make))
+            dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
+            dock.setFixedWidth(DOCK_CHARACTERS * self.fontMetrics().horizontalAdvance("0"))
             self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
             dock.hide()
-        self.tabifyDockWidget(*self.docks.values())
-        if (state := settings().value("docks")) is not None:
-            self.restoreState(state)
+        self.toolbar = Toolbar(self._commands, workspace, self.docks)
+        self.addToolBar(self.toolbar)
+        if (shown := remembered("dock", "")) in self.docks:
+            self.show_dock(shown)
         self.setWindowTitle(f"{project.store.path.name} – vclass")
         self._fill_menus()
         remember_project(project.store.path)
@@ -126,8 +143,9 @@ class MainWindow(QMainWindow):
         return True
 
     def show_dock(self, name: str) -> None:
-        self.docks[name].show()
-        self.docks[name].raise_()
+        """One at a time, so that the plots keep their room."""
+        for own, dock in self.docks.items():
+            dock.setVisible(own == name)
 
     def close_project(self) -> bool:
         """Returns False if the user keeps it open, because of running jobs or unsaved notes."""
@@ -135,21 +153,27 @@ class MainWindow(QMainWindow):
             return True
         if not self._confirm_closing(workspace.session):
             return False
-        settings().setValue("docks", self.saveState())
+        remember("dock", next((name for name, dock in self.docks.items() if not dock.isHidden()), ""))
+        self._remember_progress(workspace.session)
         for dialog in self.findChildren(Dialog):
             QDialog.reject(dialog)
         workspace.session.close()
         self.workspace = None
         self._pages.removeWidget(workspace)
-        for widget in (*self.docks.values(), workspace):
+        for widget in (*self.docks.values(), *self.findChildren(Toolbar), workspace):
             widget.hide()
             widget.setParent(None)
             widget.deleteLater()
-        self.docks = {}
+        self.docks, self.toolbar = {}, None
         self.setWindowTitle("vclass")
         self.start_page.refresh()
         self._fill_menus()
         return True
+
+    def _remember_progress(self, session: Session) -> None:
+        with suppress(VclassError):  # its file may have gone
+            labelled = session.store.labels.count()
+            remember_progress(session.store.path, session.task.title, labelled, session.columns.item_count)
 
     def _confirm_closing(self, session: Session) -> bool:
         titles = [job.title for job in session.jobs.running if job.title != "Predicting"]

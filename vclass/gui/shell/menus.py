@@ -14,16 +14,18 @@ from vclass.gui.dialogs.accept_dialog import AcceptDialog
 from vclass.gui.dialogs.catalogue_dialog import CatalogueDialog
 from vclass.gui.dialogs.classes_dialog import ClassesDialog
 from vclass.gui.dialogs.export_dialog import ExportDialog
+from vclass.gui.dialogs.keys_dialog import KeysDialog
 from vclass.gui.dialogs.manual import show_manual
 from vclass.gui.dialogs.reread_dialog import RereadDialog
 from vclass.gui.shell.keys import key_help
-from vclass.gui.shell.settings import settings
 from vclass.gui.shell.workspace import Workspace
 from vclass.gui.views import science_views
 from vclass.gui.widgets.dialog import show_table, show_text
 from vclass.gui.widgets.file_dialogs import PROJECTS, ask_for_folder, ask_to_open
 from vclass.gui.widgets.message_boxes import confirmed
+from vclass.gui.widgets.settings import settings
 from vclass.gui.widgets.text import escape_mnemonic
+from vclass.gui.widgets.theme import SYSTEM, choose_theme, chosen_theme
 from vclass.sciences.table import get_kind
 from vclass.workflows.labels.audit import describe_agreement, describe_audit
 from vclass.workflows.labels.queues import QUEUES
@@ -77,12 +79,42 @@ def fill_menus(window: QMainWindow, commands: WindowCommands, workspace: Workspa
         _add(models_menu, "Generate…", lambda: commands.show_dock("Generate"), "Ctrl+G")
         _add(models_menu, "Train…", lambda: commands.show_dock("Train"), "Ctrl+T")
         _add(models_menu, "Predict the remaining items", session.project_jobs.predict)
+    _fill_view_menu(bar.addMenu("&View"), window, workspace)
     file_menu.addSeparator()
     _add(file_menu, "Quit", window.close, "Ctrl+Q")
     help_menu = bar.addMenu("&Help")
-    _add(help_menu, "Keys", lambda: show_table(window, "Keys", key_help()), "?")
+    _add(help_menu, "Keys", lambda: show_keys(window, workspace), "?")
     _add(help_menu, "Manual", lambda: show_manual(window), Key.HelpContents)
     help_menu.addAction(f"vclass {__version__}").setEnabled(False)
+
+
+def open_export(workspace: Workspace) -> None:
+    ExportDialog(workspace, workspace.session, workspace.grid.grid.view).open()
+
+
+def show_keys(parent: QWidget, workspace: Workspace | None) -> None:
+    rows = key_help(workspace.session.task if workspace else None)
+    show_table(parent, "Keys", rows, "View > Change keys gives them others.")
+
+
+def _fill_view_menu(menu: QMenu, window: QMainWindow, workspace: Workspace | None) -> None:
+    def change_keys(workspace: Workspace) -> None:
+        taken = [key.toString() for action in window.findChildren(QAction) for key in action.shortcuts()]
+        dialog = KeysDialog(window, workspace.session.task, [*taken, *workspace.keys.view_keys, "Esc"])
+        dialog.accepted.connect(workspace.bind_keys)
+        dialog.open()
+
+    def refresh() -> None:
+        for name, action in themes.items():
+            action.setCheckable(True)
+            action.setChecked(name == chosen_theme())
+
+    titles = {"light": "Light", "dark": "Dark", SYSTEM: "As the system"}
+    themes = {name: _add(menu, title, partial(choose_theme, name)) for name, title in titles.items()}
+    if workspace:
+        menu.addSeparator()
+        _add(menu, "Change keys…", partial(change_keys, workspace))
+    menu.aboutToShow.connect(refresh)
 
 
 def _fill_file_menu(menu: QMenu, workspace: Workspace) -> None:
@@ -111,7 +143,7 @@ def _fill_file_menu(menu: QMenu, workspace: Workspace) -> None:
     _add(menu, "Add catalogue…", lambda: CatalogueDialog(workspace, session).open())
     _add(menu, "Merge another copy…", merge)
     menu.addSeparator()
-    _add(menu, "Export…", lambda: ExportDialog(workspace, session, workspace.grid.grid.view).open(), "Ctrl+E")
+    _add(menu, "Export…", lambda: open_export(workspace), "Ctrl+E")
     samp = menu.addMenu("Send to TOPCAT or Aladin")
     _add(samp, "The listed items", lambda: jobs.send_by_samp(session.order))
     _add(samp, "The selection", lambda: jobs.send_by_samp(np.array(session.selected_rows, int)))
@@ -174,7 +206,7 @@ def _fill_item_menu(menu: QMenu, parent: QWidget, session: Session) -> None:
     on_selection = [
         _add(menu, "Rename…", rename),
         _add(menu, "Read again…", lambda: RereadDialog(parent, session).open()),
-        _add(menu, "Remove\tDel", session.items.remove),
+        _add(menu, "Remove", session.items.remove),
     ]
     join = _add(menu, "Join the selected as visits", session.items.join)
     join.setVisible(any(get_kind(kind).join for kind in session.task.kinds))
@@ -189,7 +221,7 @@ def _fill_item_menu(menu: QMenu, parent: QWidget, session: Session) -> None:
     menu.aboutToShow.connect(refresh)
 
 
-def _fill_queue_menu(menu: QMenu, session: Session) -> None:
+def fill_queue_menu(menu: QMenu, session: Session) -> None:
     menu.clear()
     start_queue = session.review.start_queue
     for name, queue in QUEUES.items():
@@ -228,7 +260,7 @@ def _fill_review_menu(menu: QMenu, workspace: Workspace) -> None:
         review.label_blind(blind.isChecked())
 
     def refresh() -> None:
-        _fill_queue_menu(queues, session)
+        fill_queue_menu(queues, session)
         blind.setChecked(session.project.blind)
         blind.setEnabled(review.queue != "audit")
         keep_learner.setEnabled(not session.project.blind)

@@ -5,15 +5,40 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLayout, QWidget
 
-from vclass.gui.shell.settings import recent_projects
-from vclass.gui.widgets.controls import button, configured
+from vclass.gui.shell.recent_list import RecentList
+from vclass.gui.widgets.controls import button, configured, primary
 from vclass.gui.widgets.job_strip import JobStrip
 from vclass.gui.widgets.layouts import column, container, row
-from vclass.gui.widgets.text import text_label
+from vclass.gui.widgets.text import muted_label, text_label
+from vclass.gui.widgets.theme import GAP, MUTED, Size, icon, styled
 from vclass.sciences.table import all_tasks
 from vclass.workflows.session.jobs import Jobs
+
+CENTRED = Qt.AlignmentFlag.AlignCenter
+STEPS = (
+    ("chart-bell-curve", "Look", "A model goes first. You see its class, its numbers and the plots behind them."),
+    ("keyboard-outline", "Press a key", "Accept or correct it. Each label is saved at once, and can be undone."),
+    ("table-arrow-right", "Take the table", "The model learns from you. Labels and figures come out ready to use."),
+)
+
+
+def _card(layout: QLayout) -> QFrame:
+    card = configured(QFrame(), objectName="card")
+    card.setLayout(layout)
+    return card
+
+
+def _step(icon_name: str, title: str, text: str) -> QLayout:
+    picture = configured(QLabel(), pixmap=icon(icon_name).pixmap(36, 36))
+    words = column(styled(text_label(title), bold=True), muted_label(text, wrap=True), None)
+    words.setSpacing(2)
+    return row(column(picture, None), words, grow=words)
+
+
+def _heading(text: str) -> QLabel:
+    return styled(text_label(text), Size.HEADING, bold=True)
 
 
 class StartPage(QWidget):
@@ -25,38 +50,42 @@ class StartPage(QWidget):
         demo: Callable[[str], object],
     ) -> None:
         super().__init__()
-        centred = Qt.AlignmentFlag.AlignCenter
         self.buttons = {text: button(text, action) for text, action in actions.items()}
-        drop = configured(QFrame(), frameShape=QFrame.Shape.StyledPanel, minimumHeight=190)
-        invitation = QLabel(
-            "<h2>Drop files or folders here</h2>Light curves, resonant arguments or their plots, or a project",
-            alignment=centred,
+        primary(next(iter(self.buttons.values())))
+        invitation = (
+            configured(QLabel(), pixmap=icon("tray-arrow-down").pixmap(44, 44)),
+            _heading("Drop files or folders here"),
+            muted_label("Light curves, orbits, resonant arguments or their plots, or a project"),
         )
-        drop.setLayout(column(None, invitation, None, row(None, *self.buttons.values(), None), None, margin=16))
+        for label in invitation:
+            label.setAlignment(CENTRED)
+        drop = _card(column(*invitation, row(None, *self.buttons.values(), None), margin=3 * GAP))
+
         self.demos = {name: button(task.title, partial(demo, name)) for name, task in all_tasks().items()}
-        self.recent = configured(QListWidget(), maximumHeight=150)
-        self._recent_title = text_label("Recent projects")
-        self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.recent.itemClicked.connect(lambda entry: open([Path(entry.text())]))
-        heading = QLabel("<h1>vclass</h1>Look, press a key, next.", alignment=centred)
-        parts = column(
-            heading,
-            drop,
-            text_label("Or try a demo on synthetic data"),
-            row(*self.demos.values()),
-            self._recent_title,
-            self.recent,
-        )
-        parts.setSpacing(12)
+        demos = QGridLayout()
+        demos.setColumnStretch(1, 1)
+        for line, (name, task) in enumerate(all_tasks().items()):
+            demos.addWidget(self.demos[name], line, 0)
+            classes = task.class_names if len(task.classes) <= 4 else (*task.class_names[:3], "…")
+            demos.addWidget(muted_label(", ".join(classes), wrap=True), line, 1)
+        self.recent = RecentList()
+        self.recent.opened.connect(lambda path: open([path]))
+        lower = row(column(_heading("Recent projects"), self.recent), column(_heading("Try a demo"), demos, None))
+        steps = row(*(_step(*step) for step in STEPS))
+        for layout in (lower, steps):
+            layout.setSpacing(4 * GAP)
+            for n in range(layout.count()):
+                layout.setStretch(n, 1)
+        tagline = styled(text_label("for astronomers with thousands of candidates"), Size.HEADING, ink=MUTED)
+        title = row(styled(text_label("vclass"), Size.TITLE, bold=True), tagline, None)
+        title.setSpacing(2 * GAP)
+        parts = column(title, steps, drop, lower)
+        parts.setSpacing(3 * GAP)
         page = container(parts)
-        page.setMinimumWidth(720)
-        self.setLayout(column(None, row(None, page, None), None, JobStrip(jobs), margin=6))
-        self.refresh()
+        page.setMaximumWidth(960)
+        centred = row(None, page, None)
+        centred.setStretch(1, 100)
+        self.setLayout(column(None, centred, None, JobStrip(jobs), margin=GAP))
 
     def refresh(self) -> None:
-        self.recent.clear()
-        for path in recent_projects():
-            QListWidgetItem(str(path), self.recent)
-        for widget in (self.recent, self._recent_title):
-            widget.setVisible(self.recent.count() > 0)
+        self.recent.refresh()

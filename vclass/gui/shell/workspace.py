@@ -1,7 +1,7 @@
 """The panels of an open project, put together."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,9 +14,9 @@ from vclass.gui.panels.item_list import ItemList
 from vclass.gui.panels.label_bar import LabelBar
 from vclass.gui.panels.status_bar import StatusBar
 from vclass.gui.shell.keys import Keys
-from vclass.gui.shell.settings import settings
 from vclass.gui.widgets.dialog import show_text
 from vclass.gui.widgets.layouts import LazyWidget, column
+from vclass.gui.widgets.settings import settings
 from vclass.workflows.session import Session
 from vclass.workflows.session.project_jobs import Notice
 
@@ -44,6 +44,7 @@ class Workspace(QWidget):
         self.status = StatusBar(session)
         self.tabs = QTabWidget()
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.tabs.tabBar().hide()  # the toolbar has them
         pages = (self.inspect, self.grid, LazyWidget(lambda: self.map), LazyWidget(lambda: self.models))
         for page, title in zip(pages, TABS, strict=True):
             self.tabs.addTab(page, title)
@@ -51,7 +52,7 @@ class Workspace(QWidget):
         self._splitter.addWidget(self.items)
         self._splitter.addWidget(self.tabs)
         self._splitter.setStretchFactor(1, 1)
-        self._splitter.setSizes([430, 900])
+        self._splitter.setSizes([470, 890])
         if (state := settings().value("splitter")) is not None:
             self._splitter.restoreState(state)
         layout = column(self._splitter, self.bar, self.status, grow=self._splitter)
@@ -59,13 +60,19 @@ class Workspace(QWidget):
         self.setLayout(layout)
 
         shortcuts: dict[str, Callable[[], object]] = {
-            "N": self.bar.note.setFocus,
-            "/": self.items.filter.setFocus,
-            "I": lambda: self.show_tab("Inspect"),
-            "G": lambda: self.show_tab("Grid"),
-            "M": lambda: self.show_tab("Map"),
+            "note": self.bar.note.setFocus,
+            "filter": self.items.filter.setFocus,
         }
-        self.keys = Keys(self, session, lambda: self.grid.grid.columns if self.grid.isVisible() else 1, shortcuts)
+        shortcuts |= {title: partial(self.show_tab, title) for title in TABS}
+        self.keys = Keys(
+            self,
+            session,
+            (self.items.table, self.grid.grid),
+            lambda: self.grid.grid.columns if self.grid.isVisible() else 1,
+            shortcuts,
+            self.inspect.view.keys(),
+        )
+        self.keys.focus_changed.connect(self.bar.show_focus)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere takes the keys back from a text field
         self.setFocusProxy(self.items.table)
         self.tabs.currentChanged.connect(self._tab_changed)
@@ -105,6 +112,10 @@ class Workspace(QWidget):
         panel = TrainPanel(self.session)
         panel.search_started.connect(self._show_series)
         return panel
+
+    def bind_keys(self) -> None:
+        self.keys.bind()
+        self.bar.show_keys()
 
     def show_tab(self, title: str) -> None:
         self.tabs.setCurrentIndex(TABS.index(title))

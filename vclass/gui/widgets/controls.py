@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton, QToolButton
 
-W = TypeVar("W", bound=QWidget)
+from vclass.gui.widgets.theme import icon
+
+W = TypeVar("W", bound=QObject)
 
 
 def configured(widget: W, **properties: object) -> W:
@@ -20,6 +22,26 @@ def configured(widget: W, **properties: object) -> W:
 def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
     widget = configured(QPushButton(text), toolTip=tip, autoDefault=False)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the items
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def primary(widget: QPushButton) -> QPushButton:
+    """The button that a panel is for."""
+    widget.setProperty("primary", True)
+    return widget
+
+
+def icon_button(name: str, action: Callable[[], object], tip: str) -> QToolButton:
+    widget = configured(QToolButton(), icon=icon(name), toolTip=tip, accessibleName=tip)
+    widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def check_box(text: str, action: Callable[[], object], tip: str = "") -> QCheckBox:
+    widget = configured(QCheckBox(text), toolTip=tip)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.clicked.connect(lambda: action())
     return widget
 

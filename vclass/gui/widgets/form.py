@@ -1,6 +1,6 @@
 """A panel's fields, made from a dataclass of parameters."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import Signal
@@ -29,10 +29,12 @@ class Form(QWidget, Generic[P]):
     edited = Signal(str)
     """With the field's name."""
 
-    def __init__(self, value: P, hidden: Collection[str] = ()) -> None:
+    def __init__(self, value: P, hidden: Collection[str] = (), suggested: Collection[str] = ()) -> None:
+        """The fields in `suggested` offer what `suggest` gives them."""
         super().__init__()
         self.value: P | None = value
         self._base = value
+        self._suggested = suggested
         self.fields: dict[str, list[Any]] = {}
         self.problems: dict[str, ErrorLabel] = {}
         self._rows: dict[str, QWidget] = {}
@@ -64,12 +66,14 @@ class Form(QWidget, Generic[P]):
                 options.addItem(option or AUTOMATIC, option)
             options.activated.connect(changed)
             return [options]
-        if spec.suggestions:
+        if spec.suggestions or name in self._suggested:
             options, line = QComboBox(), QLineEdit(placeholderText=AUTOMATIC)
             options.setLineEdit(line)
             options.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
             options.completer().setCompletionMode(QCompleter.CompletionMode.PopupCompletion)  # type: ignore[union-attr]
             options.addItems(spec.suggestions)
+            options.setEditText("")
+            options.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             options.activated.connect(changed)
             line.textEdited.connect(changed)
             return [options]
@@ -79,6 +83,16 @@ class Form(QWidget, Generic[P]):
             line.setMinimumWidth(50)
             line.textEdited.connect(changed)
         return lines
+
+    def suggest(self, values: Sequence[str]) -> None:
+        """What is typed stays."""
+        for name in self._suggested:
+            (box,) = self.fields[name]
+            if [box.itemText(n) for n in range(box.count())] != ["", *values]:
+                typed = box.currentText()
+                box.clear()
+                box.addItems(["", *values])
+                box.setEditText(typed)
 
     def show_field(self, name: str, shown: bool) -> None:
         self._layout.setRowVisible(self._rows[name], shown)

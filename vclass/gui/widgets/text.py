@@ -3,11 +3,11 @@
 import html
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
 
-from vclass.core.figures.colours import VERMILION
+from vclass.gui.widgets.theme import MUTED, WARNING, Size, colour, styled
 
 
 def text_label(text: str = "", wrap: bool = False) -> QLabel:
@@ -16,10 +16,20 @@ def text_label(text: str = "", wrap: bool = False) -> QLabel:
     return label
 
 
+def muted_label(text: str = "", wrap: bool = False) -> QLabel:
+    return styled(text_label(text, wrap), Size.SMALL, ink=MUTED)
+
+
+def paint_hint(painter: QPainter, area: QRect, text: str) -> None:
+    """What an empty view says."""
+    painter.setPen(colour(MUTED))
+    painter.drawText(area.adjusted(16, 0, -16, 0), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+
+
 def legend_label(keys: Sequence[tuple[str, str]]) -> QLabel:
     """A plot's legend, from colours and words."""
-    unbroken = ((colour, html.escape(words).replace(" ", "&nbsp;")) for colour, words in keys)
-    spans = (f"<span style='color:{colour}'>{words}</span>" for colour, words in unbroken)
+    unbroken = ((ink, html.escape(words).replace(" ", "&nbsp;")) for ink, words in keys)
+    spans = (f"<span style='color:{ink}'>{words}</span>" for ink, words in unbroken)
     return QLabel(f"<small>{' &nbsp; '.join(spans)}</small>", wordWrap=True)
 
 
@@ -29,7 +39,7 @@ class ErrorLabel(QLabel):
     def __init__(self) -> None:
         super().__init__(wordWrap=True)
         self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setStyleSheet(f"color: {VERMILION}")
+        self.setForegroundRole(WARNING)
         self.hide()
 
     def show_message(self, message: object = "") -> None:

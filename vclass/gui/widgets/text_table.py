@@ -3,17 +3,32 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
+
+from vclass.gui.widgets.text import paint_hint
 
 
 class TextTable(QTableWidget):
-    def __init__(self) -> None:
+    def __init__(self, hint: str = "") -> None:
+        """`hint` shows while it has no rows."""
         super().__init__()
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # a click takes the keys, so that none of them labels
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.hint = hint
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.rowCount():
+            with QPainter(self.viewport()) as painter:
+                paint_hint(painter, self.viewport().rect(), self.hint)
 
     def fill(self, rows: Sequence[Sequence[str]]) -> None:
         """The first row is the header."""

@@ -39,12 +39,20 @@ class _Answers:
 
 
 def evaluate_project(
-    store: Store, model: Model, n: int | None = None, seed: int = 0, progress: Progress = SILENT
+    store: Store,
+    model: Model,
+    n: int | None = None,
+    seed: int = 0,
+    progress: Progress = SILENT,
+    unseen_by: Sequence[Model] = (),
 ) -> Evaluation:
-    """On the project's labels, or on `n` of them at random. Those accepted in bulk are a model's word, and no test."""
+    """On the project's labels, or on `n` of them at random. Those accepted in bulk are a model's word, and no test.
+
+    Models that are given the same `unseen_by`, with themselves among it, are scored on the same items.
+    """
     labels = dict(store.labels.all(with_bulk=False))
     identities = store.items.identities(store.select())
-    trained = set(map(object_key, model.card.trained_objects(identities)))
+    trained = {object_key(name) for m in (model, *unseen_by) for name in m.card.trained_objects(identities)}
     rows = np.array([row for row, _, name, _ in identities if row in labels and object_key(name) not in trained], int)
     left_out = {"trained_on": len(labels) - len(rows), "accepted_in_bulk": len(store.labels.accepted(bulk=True))}
     if not len(rows):
@@ -62,13 +70,18 @@ def evaluate_project(
 
 
 def evaluate_recipe(
-    recipe: Recipe, model: Model, n: int | None = None, seed: int | None = None, progress: Progress = SILENT
+    recipe: Recipe,
+    model: Model,
+    n: int | None = None,
+    seed: int | None = None,
+    progress: Progress = SILENT,
+    unseen_by: Sequence[Model] = (),
 ) -> Evaluation:
     """On the first `n` items of the recipe that the model has not seen."""
     n = max(round(DEFAULT_SHARE * sum(entry.n for entry in recipe.sets)), 1) if n is None else n
     chunks, skipped = [], 0
     for synthetic in recipe.changed(n, seed).sets:
-        seen = model.card.seen.numbers(synthetic.stream)
+        seen = np.unique(np.concatenate([m.card.seen.numbers(synthetic.stream) for m in (model, *unseen_by)]))
         numbers = np.setdiff1d(np.arange(synthetic.n + len(seen)), seen)[: synthetic.n]
         skipped += int(np.sum(seen < numbers[-1]))
         size = synthetic.generator.batch

@@ -110,6 +110,11 @@ class SessionState:
             self._read_records(self.order[start : start + PAGE_SIZE].tolist())
         return self._records[row]
 
+    def ids_near(self, position: int) -> list[str]:
+        """Those of the page that holds this position."""
+        start = position - position % PAGE_SIZE
+        return [str(self.record(n)["id"]) for n in range(start, min(start + PAGE_SIZE, len(self.order)))]
+
     def _read_records(self, rows: list[int]) -> None:
         self._records.update(zip(rows, self.columns.records(rows), strict=True))
 

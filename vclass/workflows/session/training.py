@@ -12,6 +12,7 @@ from vclass.learning.model import Model
 from vclass.learning.recipes import Recipe, load_recipe, presets_for
 from vclass.learning.training.job import Job as TrainingJob
 from vclass.learning.training.settings import TrainSettings, architectures_for, settings_for
+from vclass.workflows.models.baselines import Baselines, compare_with_baselines
 from vclass.workflows.models.predict import find_model
 from vclass.workflows.session.jobs import Job
 from vclass.workflows.session.signals import Signal
@@ -56,6 +57,8 @@ class Training:
         self.epochs = 0
         """The length of the latest run; 0 before the first."""
         self.newest_model = ""
+        self.baselines: Baselines | None = None
+        """How the newest model compares, once that is known."""
         self._outcome = ""
         self.series_folder: Path | None = None
         self.series_table: list[list[str]] = []
@@ -160,13 +163,27 @@ class Training:
 
         def done(result: tuple[str, str]) -> None:
             self.newest_model, summary = result
+            self.baselines = None
+            self._compare(self.newest_model, recipe)
             self._end(run, f"{self.newest_model}: {summary}")
             self._jobs.message.emit(self._outcome)
             self._state.models_changed.emit()
 
+        recipe = self.recipe if self.use_recipe else None
         run: Job = self._jobs.start(title, work, done, "train", lambda error: self._end(run, str(error)))
         self.runs.append(run)
         self.runs_changed.emit()
+
+    def _compare(self, name: str, recipe: Recipe | None) -> None:
+        def work(progress: Progress) -> Baselines | None:
+            return compare_with_baselines(self._store, find_model(self._store, name), recipe, progress)
+
+        def done(baselines: Baselines | None) -> None:
+            if name == self.newest_model:
+                self.baselines = baselines
+                self.runs_changed.emit()
+
+        self._jobs.start(f"Scoring {name}", work, done)
 
     def _end(self, run: Job, outcome: str) -> None:
         self.runs.remove(run)

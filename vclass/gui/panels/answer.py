@@ -1,0 +1,110 @@
+"""The head of Inspect: what the model says of the current item, the numbers behind it, and any doubt."""
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QWidget
+
+from vclass.core.figures.colours import class_colour
+from vclass.core.items import Cell
+from vclass.core.tasks import Task
+from vclass.core.text_tables import cell_text
+from vclass.gui.widgets.layouts import column, row
+from vclass.gui.widgets.text import ElidedLabel, muted_label, text_label
+from vclass.gui.widgets.theme import MUTED, WARNING, Role, Size, styled
+from vclass.learning.assessment import RULE_DIFFERS
+from vclass.sciences.table import key_columns, science_of
+from vclass.workflows.session import Session
+
+Record = dict[str, Cell]
+
+
+def doubts(record: Record, task: Task) -> list[str]:
+    """The rule's dissent, the flags and the assumptions, as sentences."""
+    flags, wording, sentences = str(record.get("flags") or "").split(), science_of(task).wording, []
+    if RULE_DIFFERS in flags:
+        sentences.append(f"The classical rule says {task.get_class(str(record['rule'])).title}")
+    sentences += [wording.flag(flag) for flag in flags if flag != RULE_DIFFERS]
+    if record.get("assumed"):
+        sentences.append(f"Assumed: {record['assumed']}")
+    return sentences
+
+
+class ClassChip(QLabel):
+    """A class in words, on its colour."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self._colour = QColor()
+        styled(self, Size.HEADING, bold=True)
+        self.setContentsMargins(14, 4, 10, 4)
+
+    def show_class(self, text: str, position: int) -> None:
+        self._colour = QColor(class_colour(position))
+        self.setText(text)
+        self.setVisible(bool(text))
+        self.update()
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().boundedTo(QSize(260, 1000))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            pale = QColor(self._colour)
+            pale.setAlphaF(0.22)
+            painter.setBrush(pale)
+            painter.drawRoundedRect(QRectF(self.rect()), 6, 6)
+            painter.setBrush(self._colour)
+            painter.drawRoundedRect(QRectF(0, 0, 6, self.height()), 3, 3)
+        super().paintEvent(event)
+
+
+class Answer(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._wording = science_of(session.task).wording
+        self.chip = ClassChip()
+        self.title = styled(ElidedLabel(), Size.HEADING, bold=True)
+        self.title.setMinimumWidth(90)
+        self.numbers = {name: styled(text_label(), bold=True) for name in key_columns(session.task)}
+        self._captions = {name: muted_label(self._wording.title_and_unit(name)[0]) for name in self.numbers}
+        self.doubts = ElidedLabel()
+        self.catalogue = styled(ElidedLabel(), Size.SMALL)
+        self.details = styled(ElidedLabel(), Size.SMALL, ink=MUTED)
+        figures = [column(self._captions[name], self.numbers[name]) for name in self.numbers]
+        for figure in figures:
+            figure.setSpacing(0)
+        top = row(self.chip, *figures, None, self.title)
+        top.setSpacing(18)
+        # Lines keep their height while empty, so that the plots do not jump from item to item.
+        layout = column(top, row(self.doubts, self.catalogue), self.details)
+        layout.setSpacing(2)
+        self.setLayout(layout)
+        for signal in (session.current_changed, session.order_changed, session.cells_changed):
+            signal.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        session, task = self._session, self._session.task
+        record = {} if session.row is None else session.record(session.position)
+        self.title.setText(str(record.get("id", "")))
+        if predicted := record.get("predicted"):
+            entry = task.get_class(str(predicted))
+            self.chip.show_class(f"{entry.title}  {float(record['probability'] or 0):.0%}", task.classes.index(entry))
+        elif record.get("model"):
+            self.chip.show_class("No class", -1)
+        else:
+            self.chip.show_class("Not predicted yet" if "predicted" in record else "", -1)
+        for name, label in self.numbers.items():
+            text, unit = cell_text(record.get(name), name), self._wording.title_and_unit(name)[1]
+            label.setText(f"{text} {unit}".replace(" °", "°").strip() if text else " ")
+            self._captions[name].setVisible(bool(text))
+        self.doubts.setText(" ".join(f"{sentence}." for sentence in doubts(record, task)))
+        self.doubts.setForegroundRole(WARNING if record.get("flags") else Role.WindowText)
+        names = [name for name, entry in session.columns.by_name.items() if entry.catalogue]
+        self.catalogue.setText("   ".join(f"{n} {cell_text(record[n])}" for n in names if record.get(n) is not None))
+        self.catalogue.setVisible(bool(self.catalogue.text()))
+        self.doubts.setVisible(bool(self.doubts.text()) or not self.catalogue.text())
