@@ -18,6 +18,7 @@ pytestmark = needs_data
         ("m12-images", "resonance", 0.93, None, 0.5),
         ("m12-series", "resonance", 0.95, 0.94, 0.5),
         ("z1-series", "resonance", 0.95, 0.9, 0.5),
+        ("angles", "resonance", 0.99, 0.99, 0.95),
         ("res-arg", "resonance", 1, None, 1),
         ("nu6-series", "secular", 0.95, 0.9, 0.5),
         ("nu6-images", "secular", 0.92, None, 0.5),
@@ -66,6 +67,35 @@ def test_integrators(model):
             list(vclass.classify(DATA / "mercury/files", "resonance", model, angle=angle)["predicted"])
             == classes.split()
         )
+
+
+def test_the_search_on_real_runs():
+    expected = {row["object"]: row for row in read_csv(DATA / "orbits/expected.csv")}
+    table = vclass.classify(DATA / "orbits/files", "resonance")
+    librators = [row for row in table if expected[row["id"]]["argument"]]
+    assert np.mean([row["predicted"] == expected[row["id"]]["class"] for row in table]) >= 0.97
+    assert [row["argument"] for row in librators] == [expected[row["id"]]["argument"] for row in librators]
+    assert (
+        np.mean([abs(row["period_yr"] / float(expected[row["id"]]["period_yr"]) - 1) < 0.1 for row in librators]) >= 0.9
+    )
+
+    found = {
+        row["id"]: (row["argument"], row["predicted"])
+        for name in ("swift", "mercury")
+        for row in vclass.classify(DATA / name / "files", "resonance")
+    }
+    assert {found[name] for name in ("478587", "480266", "480307", "483031")} == {("1M-2+1+0", "libration")}
+    assert found["A463"] == ("4J-2S-1", "libration")
+    assert found["A490"] == ("5J-2S-2", "switching")
+
+
+@pytest.mark.parametrize(("name", "panel", "right"), [("plots", "", 0.65), ("resonances-plots", "1", 0.9)])
+def test_other_peoples_figures(name, panel, right):
+    expected = {row["file"]: row["class"] for row in read_csv(DATA / name / "expected.csv")}
+    table = vclass.classify(DATA / name / "files", "resonance", panel=panel)
+    pairs = [(row["predicted"] or "none", expected[Path(row["source"]).name]) for row in table]
+    assert [pair for pair in pairs if pair[0] not in ("none", pair[1])] == []
+    assert np.mean([got == wanted for got, wanted in pairs]) >= right
 
 
 def test_the_authors_table_goes_in_and_comes_out_in_its_layout(tmp_path):

@@ -71,25 +71,6 @@ def test_injection(user, project):
     assert limits.item(0, 9).text() == "20"
 
 
-def test_an_angle_series_is_shaded_where_it_librates(user, tmp_path):
-    with synthetic_project(tmp_path / "p.vclass", "nu6", 1, speed=0.3, diffusion=0):
-        user.open(tmp_path / "p.vclass")
-    view = user.inspect.view.series
-    user.choose(view.range, "−180")
-    user.window.grab()
-    assert view.shading[0].x_values[0] == 0
-    assert view.shading[0].y_values[0] == 15
-    assert view.plots.plots[0].viewRange()[1] == [-180, 180]
-
-
-def test_stating_an_images_axis_predicts_it_again(user, tmp_path):
-    synthetic_project(tmp_path / "p.vclass", "nu6", 2, speed=0.3, diffusion=0, opposite_share=0, image_share=1).close()
-    user.open(tmp_path / "p.vclass")
-    user.choose(user.inspect.view.image.axis, "−180")
-    user.settle()
-    assert [user.session.record(n)["predicted"] for n in (0, 1)] == ["aligned", "antialigned"]
-
-
 def test_the_map_selects_by_click_and_lasso(user, project):
     user.open(project.store.path)
     user.press("M")

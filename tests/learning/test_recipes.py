@@ -5,7 +5,8 @@ from vclass.core.errors import UsageError
 from vclass.core.parameters import ParameterError
 from vclass.learning.recipes import load_recipe
 from vclass.photometry.analysis.peaks import search_peaks
-from vclass.resonance.analysis.libration import class_name, measure_libration
+from vclass.resonance.analysis.finding import examine
+from vclass.resonance.analysis.libration import class_name
 from vclass.sciences.table import all_presets
 
 
@@ -44,7 +45,7 @@ def test_the_catalogue_holds_the_true_parameters():
 def test_generated_angles_show_every_class_and_the_rule_agrees(preset):
     synthetic = load_recipe(preset).sets[0]
     samples = synthetic.samples(range(120))
-    measured = [measure_libration(sample.data) for sample in samples]
+    measured = [examine(sample.data).libration for sample in samples]
     agree = [
         class_name(m.regime, m.centre_deg, synthetic.task.name) == s.label
         for m, s in zip(measured, samples, strict=True)

@@ -106,7 +106,9 @@ def test_an_item_whose_file_has_gone_is_not_read_again(project, stars):
 
 def test_the_angle_range_of_a_plot_is_an_edit(tmp_path):
     figure, time = Figure(), np.linspace(0, 1, 2000)
-    figure.subplots(subplot_kw={"ylim": (-180, 180), "xlim": (0, 1)}).plot(time, 40 * np.sin(60 * time), ".")
+    figure.subplots(subplot_kw={"ylim": (-180, 180), "xlim": (0, 1), "yticks": (-180, 0, 180)}).plot(
+        time, 40 * np.sin(60 * time), "."
+    )
     figure.savefig(tmp_path / "plot.png")
     with Project(tmp_path / "p.vclass", "secular") as project:
         project.add(tmp_path / "plot.png")

@@ -1,4 +1,5 @@
 import struct
+import sys
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from making import write_columns
 
 import vclass
 from vclass.core.errors import OpenQuestion, ReadError
+from vclass.resonance.readers.kepler import elements_from_state
 
 YEARS = np.arange(40) * 100.0
 RNG = np.random.default_rng(2)
@@ -41,8 +43,9 @@ def test_swift(tmp_path):
     check(items, "478587", "swift")
     assert items[0].catalogue == {"a": 2.41, "e": 0.07, "sin_i": 0.08, "H": 17.45}
     assert "unfinished" in " ".join(items[0].reading)
-    with pytest.raises(OpenQuestion, match="--angle"):
-        vclass.read(tmp_path)
+    assert list(vclass.read(tmp_path)[0].data.planets) == ["Mars"]
+    with pytest.raises(OpenQuestion, match="Saturn"):
+        vclass.read(tmp_path, "secular")
     with pytest.raises(ReadError, match="needs Saturn"):
         vclass.read(tmp_path, angle="nu6")
 
@@ -97,3 +100,98 @@ def test_a_broken_dalembert_rule_is_pointed_out(tmp_path, run):
     swift_run(tmp_path)
     status, _, messages = run("inspect", tmp_path, "--angle", "2*lambda - lambda_Mars")
     assert (status, "d'Alembert" in messages) == (0, True)
+
+
+def test_mercurys_calendar_dates(tmp_path):
+    dates = ["-4713 11 24.50000", "1582 10  4.00000", "1582 10 15.00000", "2000  1  1.50000", "12000  3  1.00000"]
+    for name, elements in (("A463", BODY), ("MARS", MARS)):
+        rows = [
+            f" {date:>22} 2.4 {peri:.4f} {node:.4f} {m:.4f}"
+            for date, (node, peri, m) in zip(dates, elements.T, strict=False)
+        ]
+        (tmp_path / f"{name}.aei").write_text(
+            "\n".join([f"\n  {name}\n", "    Year/Month/Day   a  peri  node  M", *rows])
+        )
+    (item,) = vclass.read(tmp_path, angle="m12")
+    days = (item.data.time_yr - 2000) * 365.25 + 2451545
+    assert days == pytest.approx([-38, 2299159.5, 2299160.5, 2451545, 6104029.5], abs=1e-3)
+    assert item.data.angle_deg == pytest.approx(EXPECTED[:5], abs=0.01)
+
+
+@pytest.mark.parametrize("columns", ["Omega,omega,M,pomega,l", "inc,Omega,pomega,l", "inc,omega,pomega,l"])
+def test_rebounds_longitudes_of_a_retrograde_orbit(tmp_path, columns):
+    node, peri, anomaly = np.radians(BODY)
+    values = {"Omega": node, "omega": peri, "M": anomaly, "inc": YEARS * 0 + 2.8}
+    values |= {"pomega": (node - peri) % (2 * np.pi), "l": (node - peri - anomaly) % (2 * np.pi)}
+    path = write_columns(
+        tmp_path / "body.csv", f"time,{columns}", YEARS, *(values[name] for name in columns.split(","))
+    )
+    omega, mean_anomaly = vclass.read(path, angle=["omega", "M"])
+    assert omega.data.angle_deg == pytest.approx(BODY[1], abs=0.01)
+    assert mean_anomaly.data.angle_deg == pytest.approx(BODY[2], abs=0.01)
+
+
+def two_bodies(path, names, masses=None):
+    axes, extra = np.repeat([2.4, 1.52], 40), [np.repeat(masses, 40)] if masses else []
+    header = "t,name,a,Omega,omega,M,mass" if masses else "t,name,a,Omega,omega,M"
+    return write_columns(path, header, np.tile(YEARS, 2), np.repeat(names, 40), axes, *np.hstack([BODY, MARS]), *extra)
+
+
+def test_planets_by_any_name_index_or_mass(tmp_path):
+    by_index = two_bodies(tmp_path / "index.csv", [7, 1])
+    check(vclass.read(by_index, planets="1", angle="2*lambda - lambda_1 - varpi_1"), "7", "elements")
+    with pytest.raises(OpenQuestion, match="--planets"):
+        vclass.read(by_index)
+    (item,) = vclass.read(two_bodies(tmp_path / "mass.csv", ["dust", "b"], [0, 1e-4]))
+    assert list(item.data.planets) == ["b"]
+    pair = vclass.read(two_bodies(tmp_path / "pair.csv", ["c", "b"], [2e-4, 1e-4]), angle="2:1")
+    assert [item.data.argument for item in pair] == ["1b-2", "2c-1"]
+
+
+def test_an_exoplanets_own_file_is_no_item(tmp_path):
+    for name, elements, a_au, mass in (("DUST", BODY, 2.4, 0), ("BIG1", MARS, 1.52, 1e-4)):
+        header = f"\n  {name}\n\n    Time (years)   node   peri   M   a   mass"
+        write_columns(
+            tmp_path / f"{name}.aei", header, YEARS, *elements, YEARS * 0 + a_au, YEARS * 0 + mass, delimiter=" "
+        )
+    check(vclass.read(tmp_path, angle="2*lambda - lambda_BIG1 - varpi_BIG1"), "DUST", "mercury")
+
+
+def test_one_angle_column_per_body(tmp_path):
+    path = write_columns(tmp_path / "run.csv", "time,Hilda,Hektor", YEARS, EXPECTED, 60 + np.sin(YEARS))
+    hilda, hektor = vclass.read(path, "resonance")
+    check([hilda], "Hilda", "angle-table")
+    assert hektor.id == "Hektor"
+    with pytest.raises(OpenQuestion, match="--value-column"):
+        vclass.read(write_columns(tmp_path / "other.csv", "time,a,x", YEARS, YEARS / 100 + 30, EXPECTED), "resonance")
+
+
+def test_elements_follow_from_a_state():
+    # At the aphelion of a retrograde orbit whose node lies on the y axis.
+    speed = np.sqrt(0.5 / 3)
+    state = np.array([[0, 3, 0, speed * np.cos(np.radians(20)), 0, speed * np.sin(np.radians(20))]])
+    elements = {name: abs(values[0]) for name, values in elements_from_state(state, 1.0).items()}
+    assert elements == pytest.approx({"a": 2, "e": 0.5, "inc": 160, "Omega": 90, "omega": 180, "M": 180})
+
+
+def test_a_rebound_archive_needs_rebound(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "rebound", None)
+    (tmp_path / "run.bin").write_bytes(b"REBOUND Binary File. Version: 4.0.0" + bytes(100))
+    with pytest.raises(ReadError, match="install the package rebound"):
+        vclass.read(tmp_path / "run.bin")
+
+
+def test_a_rebound_archive(tmp_path):
+    rebound = pytest.importorskip("rebound")
+    simulation = rebound.Simulation()
+    simulation.add(m=1)
+    simulation.add(m=9.55e-4, a=5.2, e=0.05)
+    simulation.add(a=5.2, e=0.05, l=np.radians(70), pomega=np.radians(60))
+    simulation.move_to_com()
+    simulation.integrator, simulation.dt = "whfast", 1.0
+    simulation.save_to_file(str(tmp_path / "run.bin"), interval=60)
+    simulation.integrate(2 * np.pi * 3000)
+    (row,) = vclass.classify(tmp_path / "run.bin", "resonance")
+    assert row["argument"] == "1J-1"
+    assert row["libration_kind"] == "L4"
+    assert row["period_yr"] == pytest.approx(148, rel=0.03)

@@ -248,6 +248,12 @@ def _photometry_commands(command: AddCommand) -> None:
 
 
 def _resonance_commands(command: AddCommand) -> None:
+    sub = command("stretches", "resonance.stretches", "list the stretches in which angles librate")
+    add_paths(sub)
+    add_task(sub)
+    add_where(sub)
+    add_output(sub, "TABLE", required=False)
+
     sub = command("compare", "resonance.compare", "make the twelve runs of Carruba et al. (2022)")
     add_training_sources(sub)
     add_series_output(sub)

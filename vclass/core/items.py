@@ -46,6 +46,8 @@ class Item:
     """The object's name, or `object/part` among several items of one object."""
     fixed_key: str = ""
     """The key of an item that has been given another name since it was read."""
+    former_key: str = ""
+    """The key under which an earlier release, which misread the file, may have linked it."""
 
     def __post_init__(self) -> None:
         if not self.id:

@@ -125,7 +125,8 @@ def _unpack(kind: str, content: bytes) -> Data:
 @lru_cache(maxsize=4)
 def _linked_items(path: Path, stamp: tuple[int, int], options: str, kind: str) -> dict[str, Item]:
     """Cached, since one file may hold many items."""
-    return {item.key: item for item in read_file(path, _options(options), (kind,))}
+    items = read_file(path, _options(options), (kind,))
+    return {key: item for item in items for key in (item.former_key, item.key) if key}
 
 
 @lru_cache

@@ -8,6 +8,16 @@ import numpy as np
 from vclass.core.items import DAY_S, Array, Cell
 
 
+def time_summary(time_yr: Array) -> dict[str, Cell]:
+    span_yr = float(time_yr[-1] - time_yr[0])
+    return {
+        "points": len(time_yr),
+        "span_days": span_yr * 365.25,
+        "cadence_s": float(np.median(np.diff(time_yr))) * 365.25 * DAY_S,
+        "span_yr": span_yr,
+    }
+
+
 @dataclass(frozen=True, eq=False)
 class AngleSeries:
     """A resonant argument against time."""
@@ -16,18 +26,18 @@ class AngleSeries:
     time_yr: Array
     angle_deg: Array
     """Wrapped to 0…360°."""
+    argument: str = ""
+    """Its name, where that is known; likewise the body's elements, and where the resonance lies."""
+    a_au: Array | None = None
+    e: Array | None = None
+    inc_deg: Array | None = None
+    nominal_a_au: float | None = None
 
     def key_arrays(self) -> tuple[Array, ...]:
         return self.time_yr.astype("<f8"), self.angle_deg.astype("<f4")
 
     def summary(self) -> dict[str, Cell]:
-        span_yr = float(self.time_yr[-1] - self.time_yr[0])
-        return {
-            "points": len(self.time_yr),
-            "span_days": span_yr * 365.25,
-            "cadence_s": float(np.median(np.diff(self.time_yr))) * 365.25 * DAY_S,
-            "span_yr": span_yr,
-        }
+        return time_summary(self.time_yr)
 
     def __str__(self) -> str:
         return f"{len(self.time_yr):,} points over {np.ptp(self.time_yr):,.0f} yr"
@@ -41,7 +51,16 @@ class AngleImage:
     pixels: Array
     """Bytes, shaped (rows, columns) or (rows, columns, RGB)."""
     bottom_deg: float = 0.0
-    """The angle at the bottom of the plot: 0 or −180."""
+    top_deg: float | None = None
+    """The ends of the angle axis, where the user gave them. A bottom other than 0 implies a top one turn above it."""
+    panel: int = 0
+    """Which of the figure's panels shows the angle, counted from 1, where the user said so."""
+
+    @property
+    def range_deg(self) -> tuple[float, float] | None:
+        if self.top_deg is not None:
+            return self.bottom_deg, self.top_deg
+        return (self.bottom_deg, self.bottom_deg + 360) if self.bottom_deg else None
 
     def key_arrays(self) -> tuple[Array, ...]:
         return np.array(self.pixels.shape, "<i8"), self.pixels
@@ -51,4 +70,5 @@ class AngleImage:
         return {"points": height * width, "span_days": None, "cadence_s": None, "width": width, "height": height}
 
     def __str__(self) -> str:
-        return f"a plot from {self.bottom_deg:g}° to {self.bottom_deg + 360:g}°"
+        what = f"panel {self.panel} of a figure" if self.panel else "a plot"
+        return f"{what} from {self.range_deg[0]:g}° to {self.range_deg[1]:g}°" if self.range_deg else what

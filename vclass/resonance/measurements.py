@@ -1,21 +1,50 @@
-"""The measurements of an angle series."""
+"""The measurements of a series, an orbit or a plot."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
-from vclass.core.items import Array
+from vclass.core.items import Array, Cell
 from vclass.core.prediction import Measurements
-from vclass.resonance.analysis.libration import measure_libration
-from vclass.resonance.angles import AngleSeries
+from vclass.resonance.analysis.finding import examine
+from vclass.resonance.analysis.images import plot_of
+from vclass.resonance.analysis.sampling import observed_time, time_shares
+from vclass.resonance.angles import AngleImage, AngleSeries
+from vclass.resonance.orbit import Orbit
 
-ANGLE_COLUMNS = dict.fromkeys(("centre_deg", "amplitude_deg", "period_yr", "librating_fraction"), float)
+ANGLE_COLUMNS: dict[str, type] = {
+    "argument": str,
+    "libration_kind": str,
+    **dict.fromkeys(("centre_deg", "amplitude_deg", "period_yr", "librating_fraction"), float),
+    "stretches_yr": str,
+    **dict.fromkeys(("mean_a_au", "mean_e", "mean_i_deg"), float),
+}
 
 
-def measure_series(series: AngleSeries) -> Measurements:
-    found = measure_libration(series)
-    values = (found.centre_deg, found.amplitude_deg, found.period_yr, found.fraction)
-    return Measurements(dict(zip(ANGLE_COLUMNS, values, strict=True)))
+def measure_angle(data: AngleSeries | Orbit) -> Measurements:
+    finding = examine(data)
+    found, series = finding.libration, finding.series
+    shares = time_shares(observed_time(series.time_yr))
+    elements = {"mean_a_au": series.a_au, "mean_e": series.e, "mean_i_deg": series.inc_deg}
+    values: dict[str, Cell] = {
+        "argument": series.argument or None,
+        "libration_kind": finding.kind_of(found.longest) or None,
+        "centre_deg": found.centre_deg,
+        "amplitude_deg": found.amplitude_deg,
+        "period_yr": found.period_yr,
+        "librating_fraction": found.fraction if found.regime else None,
+        "stretches_yr": " ".join(f"{s.start_yr:.8g}..{s.end_yr:.8g}" for s in found.stretches) or None,
+        **{name: None if element is None else float(shares @ element) for name, element in elements.items()},
+    }
+    flags = {
+        "far_from_resonance": finding.is_far,
+        "period_unresolved": found.longest is not None and found.period_yr is None,
+    }
+    return Measurements(values, tuple(flag for flag, raised in flags.items() if raised))
+
+
+def measure_plot(image: AngleImage) -> Measurements:
+    return Measurements(flags=("axis_autoscaled",) if plot_of(image).axis == "partial" else ())
 
 
 def angle_features(columns: Mapping[str, Array], count: int) -> Array:

@@ -1,23 +1,25 @@
 """Resonant dynamics, as the rest of vclass sees it."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from vclass.resonance.angles import AngleImage, AngleSeries
 from vclass.resonance.archives import small_body_links
-from vclass.resonance.edits import edited_image, edited_image_notes, image_edits_in
+from vclass.resonance.edits import edited_image, edited_image_notes, edited_orbit, image_edits_in
 from vclass.resonance.encoders import ENCODERS
-from vclass.resonance.measurements import ANGLE_COLUMNS, angle_features, measure_series
+from vclass.resonance.measurements import ANGLE_COLUMNS, angle_features, measure_angle, measure_plot
 from vclass.resonance.networks.table import NETWORKS
 from vclass.resonance.options import AngleOptions
+from vclass.resonance.orbit import Orbit, SecularOrbit
 from vclass.resonance.readers.dispatch import COMPANIONS, FILE_READERS, TABLE_READERS
 from vclass.resonance.readers.resonances_summary import summary_of
-from vclass.resonance.rule import libration_rule
+from vclass.resonance.rule import libration_rule, secular_veto
 from vclass.resonance.simulation.table import GENERATORS, PRESETS
 from vclass.resonance.tasks import RESONANCE, SECULAR
 from vclass.resonance.thumbnails import ANGLE_VIEWS, angle_thumbnail
 from vclass.resonance.wording import WORDING
-from vclass.resonance.writers import write_image, write_series
+from vclass.resonance.writers import write_image, write_orbit, write_series
 from vclass.sciences.protocol import BuiltInTask, Kind, Science
 
 SERIES = Kind(
@@ -27,7 +29,7 @@ SERIES = Kind(
     angle_thumbnail,
     write_series,
     columns=ANGLE_COLUMNS,
-    measure=measure_series,
+    measure=measure_angle,
     features=angle_features,
     base_model="resonance",
     links=small_body_links,
@@ -41,6 +43,7 @@ IMAGE = Kind(
     suffix=".png",
     compressed=True,
     columns=ANGLE_COLUMNS,
+    measure=measure_plot,
     features=angle_features,
     base_model="resonance",
     edited=edited_image,
@@ -48,15 +51,16 @@ IMAGE = Kind(
     edits_in=image_edits_in,
     links=small_body_links,
 )
+ORBIT = replace(SERIES, data=Orbit, title="orbits", write=write_orbit, edited=edited_orbit)
 
 SCIENCE = Science(
     "resonance",
-    kinds=(SERIES, IMAGE),
+    kinds=(SERIES, IMAGE, ORBIT, replace(ORBIT, data=SecularOrbit)),
     tasks=(
         BuiltInTask(RESONANCE, partial(libration_rule, RESONANCE), "m12", {"speed": (0, 1.6)}),
-        BuiltInTask(SECULAR, partial(libration_rule, SECULAR), "nu6"),
+        BuiltInTask(SECULAR, partial(libration_rule, SECULAR), "nu6", veto=secular_veto),
     ),
-    analysis_version=2,
+    analysis_version=3,
     options=AngleOptions,
     file_readers=FILE_READERS,
     table_readers=TABLE_READERS,

@@ -32,6 +32,7 @@ from vclass.workflows.session.requests import LatestRequest
 
 EMBEDDING = ("embedding 1", "embedding 2")
 CLICK_PIXELS = 12
+OUTLYING_PERCENT = 2
 LABEL_ELSE_PREDICTION = "label, else prediction"
 
 
@@ -192,6 +193,8 @@ class MapTab(QWidget):
         if not self._framed and len(points.rows):
             self._framed = True
             self.plots.frame(self.plot, padded_range(points.x), padded_range(points.y))
+            if points.marks:  # a few far items must not squeeze the marked places; a double click shows them
+                self.plot.setXRange(*padded_range(points.x, OUTLYING_PERCENT), padding=0)
         missing = len(self._session.order) - len(points.rows)
         self._missing.setText(f"{missing:,} listed items have no place on these axes." if missing else "")
         hint = "No listed item has values on both axes. Choose other columns above."

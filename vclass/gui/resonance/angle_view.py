@@ -1,4 +1,4 @@
-"""Inspecting a resonant argument: a series, or somebody's plot of one."""
+"""Inspecting a resonant argument: a series, an orbit, or somebody's plot of one."""
 
 from typing import Any
 
@@ -11,13 +11,14 @@ from vclass.gui.science_views import InspectView
 from vclass.gui.widgets.layouts import column
 from vclass.resonance.analysis.images import angle_image
 from vclass.resonance.angles import AngleImage, AngleSeries
+from vclass.resonance.orbit import Orbit
 from vclass.workflows.session import Session
 
 
 class AngleView(InspectView):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.series = SeriesView()
+        self.series = SeriesView(session)
         self.image = PlotImageView(session)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.series)
@@ -27,7 +28,7 @@ class AngleView(InspectView):
     def prepare(self, item: Item) -> SeriesPlotData | Array:
         if isinstance(item.data, AngleImage):
             return angle_image(item.data)
-        assert isinstance(item.data, AngleSeries)
+        assert isinstance(item.data, AngleSeries | Orbit)
         return SeriesPlotData.of(item.data)
 
     def show_item(self, item: Item | None, prepared: Any) -> None:

@@ -10,6 +10,7 @@ from vclass.gui.widgets.text import text_label
 from vclass.gui.widgets.tiles import Tile, tile_image
 from vclass.resonance.analysis.images import angle_image
 from vclass.resonance.angles import AngleImage, AngleSeries
+from vclass.resonance.orbit import Orbit
 from vclass.resonance.simulation.augmentation import augment
 from vclass.workflows.session import Session
 
@@ -49,7 +50,7 @@ def _example_ink(session: Session) -> Array | None:
         data = recipe.sets[0].samples([0])[0].data
     else:
         return None
-    assert isinstance(data, AngleSeries | AngleImage)
+    assert isinstance(data, AngleSeries | AngleImage | Orbit)
     return angle_image(data)
 
 

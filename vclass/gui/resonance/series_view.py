@@ -1,114 +1,104 @@
-"""The four plots of an angle series."""
+"""An angle series or an orbit: what was found in words, its plots, and for an orbit the other arguments."""
 
 from dataclasses import dataclass
 
-import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from vclass.core.figures.colours import GREEN, VERMILION
-from vclass.core.figures.thumbnails import padded_range
 from vclass.core.items import Array
+from vclass.gui.resonance.analysis_plots import AnalysisPlots
+from vclass.gui.resonance.candidate_list import CandidateList, Choice, choices_of
+from vclass.gui.resonance.element_plots import ElementPlots
 from vclass.gui.widgets.controls import combo_box
-from vclass.gui.widgets.images import ink_colour, ink_image
 from vclass.gui.widgets.layouts import column, row
-from vclass.gui.widgets.marks import Bands, Dots, Picture, Trace
-from vclass.gui.widgets.plots import Plots, relabel
-from vclass.gui.widgets.text import legend_label, text_label
+from vclass.gui.widgets.text import ElidedLabel, ErrorLabel, legend_label, text_label
+from vclass.resonance.analysis.finding import Finding, examine
 from vclass.resonance.analysis.images import angle_image
-from vclass.resonance.analysis.libration import Libration, angle_periodogram, measure_libration, unwrapped_angle
+from vclass.resonance.analysis.libration import angle_periodogram
 from vclass.resonance.angles import AngleSeries
+from vclass.resonance.descriptions import describe_finding
+from vclass.resonance.orbit import Orbit
+from vclass.workflows.session import Session
 
-ANGLE_RANGES = {"0…360°": 0.0, "−180…180°": -180.0}
+ANGLE_RANGES = {"centred": None, "0…360°": 0.0, "−180…180°": -180.0}
 """The angle at the bottom of a plot, by the title of its range."""
-MODEL_AXES = ("Model input: share of span", "Angle (°)")
+PAGES = ("a, e and i", "periodogram")
 
 
 @dataclass(frozen=True, eq=False)
 class SeriesPlotData:
     """All that the plots need, computed in the background."""
 
-    series: AngleSeries
+    finding: Finding
     ink: Array
-    libration: Libration
-    unwrapped_deg: Array
-    periods_yr: Array
-    amplitudes_deg: Array
+    periodogram: tuple[Array, Array]
+    orbit: Orbit | None
+    choices: list[Choice]
 
     @classmethod
-    def of(cls, series: AngleSeries) -> "SeriesPlotData":
+    def of(cls, data: AngleSeries | Orbit) -> "SeriesPlotData":
+        finding = examine(data)
+        orbit = data if isinstance(data, Orbit) else None
         return cls(
-            series, angle_image(series), measure_libration(series), unwrapped_angle(series), *angle_periodogram(series)
+            finding, angle_image(data), angle_periodogram(finding.libration), orbit, choices_of(orbit) if orbit else []
         )
 
 
-def _time_unit(span_yr: float) -> tuple[str, float]:
-    """The name of a unit that suits the span, and its length in years."""
-    if span_yr > 2e6:
-        return "Myr", 1e6
-    if span_yr > 2e3:
-        return "kyr", 1e3
-    return "yr", 1
-
-
 class SeriesView(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
+        self._session = session
         self._data: SeriesPlotData | None = None
-        self.plots = plots = Plots()
-        self._angle_plot = plots.add(0, 0, "Time (yr)", "Angle (°)")
-        self._model_plot = plots.add(0, 1, *MODEL_AXES)
-        self._unwrapped_plot = plots.add(1, 0, "Time (yr)", "Unwrapped angle (°)")
-        self._period_plot = plots.add(1, 1, "Period (yr)", "Amplitude (°)")
-        self._period_plot.getAxis("bottom").setLogMode(True)
-        for plot in (self._angle_plot, self._model_plot):
-            plot.getAxis("left").setTickSpacing(levels=[(90, 0)])
-        plots.ci.layout.setColumnStretchFactor(0, 3)
-        plots.ci.layout.setColumnStretchFactor(1, 2)
-
-        self.shading = [Bands(plot, GREEN, 0.18) for plot in (self._angle_plot, self._unwrapped_plot)]
-        self._angle = Dots(self._angle_plot)
-        self._filtered_angle = Dots(self._angle_plot, VERMILION)
-        self._unwrapped = Dots(self._unwrapped_plot)
-        self._filtered_unwrapped = Trace(self._unwrapped_plot, VERMILION)
-        self._spectrum = Trace(self._period_plot)
-        self._model_input = Picture(self._model_plot)
-
-        self.range = combo_box(list(ANGLE_RANGES), lambda: self.show_series(self._data))
+        self.argument = ElidedLabel(bold=True)
+        self.words = text_label(wrap=True)
+        self.problem = ErrorLabel()
+        self.elements, self.analysis = ElementPlots(), AnalysisPlots()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.analysis)
+        self._pages.addWidget(self.elements)
+        self.candidates = CandidateList(session)
+        self.candidates.refused.connect(self.problem.show_message)
+        self.candidates.hide()
+        self.page = combo_box(PAGES, self._redraw, "What stands beside the angle")
+        self.range = combo_box(list(ANGLE_RANGES), self._redraw, "The range of the angle axis")
         legend = legend_label([(GREEN, "▮ librating"), (VERMILION, "● low-passed, where needed")])
-        self.setLayout(column(plots, row(legend, text_label("Show"), self.range, grow=legend), grow=plots))
+        controls = row(legend, text_label("Show"), self.page, self.range, grow=legend)
+        left = column(self.argument, self.words, self.problem, self._pages, controls, grow=self._pages)
+        self.setLayout(row(left, self.candidates, grow=left))
+        session.columns_changed.connect(self._redraw)
+
+    def _redraw(self) -> None:
+        self.show_series(self._data)
 
     def show_series(self, data: SeriesPlotData | None) -> None:
         self._data = data
+        self.problem.show_message()
+        self.candidates.setEnabled(data is not None)
         if data is None:
-            self.plots.clear_marks()
+            self.argument.setText("")
+            self.words.clear()
+            self.elements.clear_marks()
+            self.analysis.clear_marks()
             return
-        series, libration = data.series, data.libration
-        unit, scale = _time_unit(float(np.ptp(series.time_yr)))
-        bottom = ANGLE_RANGES[self.range.currentText()]
+        finding, blind = data.finding, self._session.columns.blind
+        self.argument.setVisible(finding.argument is not None)
+        if finding.argument:
+            self.argument.setText(f"{finding.argument.name}:  {finding.argument.formula}")
+        # The words would give the class away.
+        self.words.setText("" if blind else describe_finding(finding))
+        self.candidates.setVisible(data.orbit is not None and not blind)
+        if data.orbit:
+            self.candidates.show_choices(data.orbit, data.choices)
 
-        def wrapped(angle_deg: Array) -> Array:
-            return (angle_deg - bottom) % 360 + bottom
-
-        self._model_input.set_image(ink_image(data.ink, ink_colour()), (0, 1), (0, 360))
-        self._angle.set(series.time_yr / scale, wrapped(series.angle_deg))
-        self._unwrapped.set(libration.time_yr / scale, data.unwrapped_deg)
-        if libration.filter_yr:
-            self._filtered_angle.set(libration.time_yr / scale, wrapped(libration.unwrapped_deg))
-            self._filtered_unwrapped.set(libration.time_yr / scale, libration.unwrapped_deg)
+        bottom_deg = ANGLE_RANGES[self.range.currentText()]
+        if bottom_deg is None:
+            centre_deg = finding.libration.centre_deg
+            bottom_deg = 0.0 if centre_deg is None else round(centre_deg) - 180.0
+        has_elements = finding.series.a_au is not None or finding.series.e is not None
+        self.page.setVisible(has_elements)
+        if has_elements and self.page.currentText() == PAGES[0]:
+            self._pages.setCurrentWidget(self.elements)
+            self.elements.show_finding(finding, bottom_deg)
         else:
-            self._filtered_angle.clear()
-            self._filtered_unwrapped.clear()
-        for shading in self.shading:
-            shading.set_ranges([(start / scale, stop / scale) for start, stop in libration.stretches_yr])
-        log_periods = np.log10(data.periods_yr[::-1] / scale)
-        self._spectrum.set(log_periods, data.amplitudes_deg[::-1])
-
-        times = (series.time_yr[0] / scale, series.time_yr[-1] / scale)
-        top_deg = 1.1 * float(data.amplitudes_deg.max()) or 1
-        self.plots.frame(self._model_plot, (0, 1), (0, 360))
-        self.plots.frame(self._angle_plot, times, (bottom, bottom + 360))
-        self.plots.frame(self._unwrapped_plot, times, padded_range(data.unwrapped_deg))
-        self.plots.frame(self._period_plot, (log_periods[0], log_periods[-1]), (0, top_deg))
-        relabel(self._angle_plot, "bottom", f"Time ({unit})")
-        relabel(self._unwrapped_plot, "bottom", f"Time ({unit})")
-        relabel(self._period_plot, "bottom", f"Period ({unit})")
+            self._pages.setCurrentWidget(self.analysis)
+            self.analysis.show_finding(finding, bottom_deg, data.ink, data.periodogram)

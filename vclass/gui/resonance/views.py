@@ -2,18 +2,32 @@
 
 from PySide6.QtWidgets import QWidget
 
+from vclass.core.parameters import Range
 from vclass.gui.resonance.angle_view import AngleView
-from vclass.gui.science_views import Action, InspectView, MapAxes, ScienceViews
+from vclass.gui.resonance.figure_preview import FigurePreview
+from vclass.gui.resonance.stretch_export import save_stretches
+from vclass.gui.science_views import Action, ImportPreview, InspectView, MapAxes, ScienceViews
+from vclass.project.store import Store
+from vclass.resonance.nominal import project_resonances
 from vclass.workflows.session import Session
 
 
 class ResonanceViews(ScienceViews):
     items_title = "angles"
-    map_axes = (MapAxes("a", "e"), MapAxes("centre_deg", "amplitude_deg"))
+    map_axes = (MapAxes("a", "e"), MapAxes("mean_a_au", "mean_e"), MapAxes("centre_deg", "amplitude_deg"))
     archives = ("JPL",)
 
     def inspect_view(self, session: Session) -> InspectView:
         return AngleView(session)
+
+    def import_preview(self) -> ImportPreview:
+        return FigurePreview()
+
+    def map_marks(self, store: Store, x_name: str, x_range: Range) -> list[tuple[float, str]]:
+        return project_resonances(store, x_range) if x_name in ("a", "mean_a_au") else []
+
+    def item_actions(self, parent: QWidget, session: Session) -> list[Action]:
+        return [Action("Export librating stretches…", lambda: save_stretches(parent, session), "Of all listed items")]
 
     def training_actions(self, parent: QWidget, session: Session) -> list[Action]:
         from vclass.gui.resonance.augmentation_dialog import AugmentationDialog

@@ -4,9 +4,28 @@ import numpy as np
 from keras import KerasTensor, layers, ops
 
 from vclass.learning.training.settings import TrainSettings
+from vclass.resonance.encoders import REGIMES
+
+ORDER_GAIN = 4.0
+"""Larger inputs are learnt sooner, so that training leans on the order before it does on the picture."""
 
 
-def compact(inputs: KerasTensor, settings: TrainSettings) -> KerasTensor:
+def compact(inputs: KerasTensor, settings: TrainSettings) -> KerasTensor | tuple[KerasTensor, KerasTensor]:
+    """The softmax weighs the picture of a plot, the picture of a series and the order of its points each on their own.
+
+    A stored model may take the picture alone.
+    """
+    if inputs.shape[-1] == 1:
+        return _picture(inputs, settings)
+    picture = _picture(inputs[..., :1], settings)
+    number, margin = inputs[:, 0, 0, 1:2], inputs[:, 0, 0, 2:3]
+    regime = ops.relu(1 - ops.abs(number - np.arange(1, 1 + len(REGIMES), dtype=np.float32)[None]))
+    is_series = ops.minimum(number, 1.0)
+    views = [picture * (1 - is_series), picture * is_series, ORDER_GAIN * regime, ORDER_GAIN * regime * margin]
+    return layers.Concatenate()(views), picture
+
+
+def _picture(inputs: KerasTensor, settings: TrainSettings) -> KerasTensor:
     """Axes are (batch, angle, time, features)."""
     x = _convolve(inputs, 16, 5, (2, 2))
     x = _convolve(x, 24, 3, (2, 2) if settings.image_size == 100 else (1, 1))

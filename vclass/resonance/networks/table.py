@@ -9,12 +9,14 @@ from vclass.sciences.model_parts import Network
 _CARRUBA = {"epochs": 20, "batch_size": 32, "learning_rate": 3e-4, "augmentation": "off"}
 
 
-def _image_network(title: str, body: str, defaults: Mapping[str, Any]) -> Network:
-    return Network(title, "angle-image", f"vclass.resonance.networks.{body}", defaults, "angle-image-50", augment)
+def _image_network(title: str, body: str, defaults: Mapping[str, Any], encoder: str = "angle-image") -> Network:
+    return Network(title, encoder, f"vclass.resonance.networks.{body}", defaults, f"{encoder}-50", augment)
 
 
 NETWORKS = {
-    "compact": _image_network("Periodic in angle", "periodic.compact", {"epochs": 12, "learning_rate": 4e-3}),
+    "compact": _image_network(
+        "Periodic in angle", "periodic.compact", {"epochs": 12, "learning_rate": 4e-3}, "angle-views"
+    ),
     "ann": _image_network("Carruba's dense network", "carruba.ann", _CARRUBA),
     "vgg": _image_network("Carruba's VGG", "carruba.vgg", _CARRUBA),
     "inception": _image_network("Carruba's Inception", "carruba.inception", _CARRUBA),

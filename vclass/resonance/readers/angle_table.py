@@ -1,14 +1,20 @@
 """Resonant arguments in tables: time and angle, or the four columns of Carruba et al.'s `res_arg` files."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
-from vclass.core.errors import ReadError
+from vclass.core.errors import ReadError, UsageError
 from vclass.core.items import Array, Item
 from vclass.resonance.angles import AngleSeries
+from vclass.resonance.arguments.argument import Argument
+from vclass.resonance.arguments.notation import parse_argument
+from vclass.resonance.arguments.planets import AXES_AU
 from vclass.resonance.options import AngleOptions
 from vclass.resonance.readers.angle_units import angle_unit
+from vclass.resonance.readers.body_columns import body_columns, body_name
 from vclass.tables import rows
 from vclass.tables.facts import facts_of
 from vclass.tables.input_file import InputFile
@@ -43,7 +49,7 @@ def holds_angles(file: InputFile, table: Table) -> bool:
     if file.kinds:
         return AngleSeries.kind in file.kinds
     if len(table.columns) != 2:
-        return False
+        return named_time_unit(table, 0).endswith("yr") and bool(body_columns(table, 0))
     time, values = table.numbers(0), table.numbers(1)
     usable = np.isfinite(time) & np.isfinite(values)
     if named_time_unit(table, 0).endswith("yr") or not usable.any():
@@ -89,13 +95,19 @@ def years(file: InputFile, table: Table, column: int, stated: str = "") -> tuple
     return table.numbers(column) * (TIME_UNITS_S[unit or "yr"] / YEAR_S), note
 
 
-def angle_series(time_yr: Array, angle_deg: Array) -> tuple[AngleSeries, list[str]]:
+def angle_series(time_yr: Array, angle_deg: Array, elements: Mapping[str, Array] = {}) -> tuple[AngleSeries, list[str]]:
+    """Of the body's `elements`, it keeps those of a, e and inc that are known at all its times."""
     kept, notes = rows.usable_rows(time_yr, angle_deg, {})
     time_yr, angle_deg = time_yr[kept], angle_deg[kept] % 360
     if np.ptp(angle_deg) == 0:
         raise ReadError(f"the angle is constant: every value is {angle_deg[0]:g}°")
     first = rows.first_at_each_time(time_yr, angle_deg, notes)  # wrapped angles are never averaged
-    return AngleSeries(time_yr[first], angle_deg[first].astype(np.float32)), notes
+    known = {name: values[kept][first].astype(np.float32) for name, values in elements.items()}
+    known = {name: values for name, values in known.items() if np.isfinite(values).all()}
+    if "a" in known and known["a"].min() <= 0:
+        del known["a"]
+    angles = angle_deg[first].astype(np.float32)
+    return AngleSeries(time_yr[first], angles, a_au=known.get("a"), e=known.get("e"), inc_deg=known.get("inc")), notes
 
 
 def rows_by_body(file: InputFile, table: Table, time_yr: Array) -> dict[str, Array]:
@@ -104,32 +116,58 @@ def rows_by_body(file: InputFile, table: Table, time_yr: Array) -> dict[str, Arr
     return {name: group[np.argsort(time_yr[group], kind="stable")] for (name,), group in groups}
 
 
+def _own_elements(table: Table, package: bool) -> dict[str, Array]:
+    """Those that the `resonances` package or vclass wrote beside the angle."""
+    keys = {"a": "a", "e": "e", "inc": "inc"} if package else {"a": "a_au", "e": "e", "inc": "inc_deg"}
+    elements = {name: table.numbers(key) for name, key in keys.items() if table.has(key)}
+    return {name: np.degrees(values) if package and name == "inc" else values for name, values in elements.items()}
+
+
+def _with_argument(series: AngleSeries, text: str, nominal_a_au: float | None) -> AngleSeries:
+    try:
+        argument = parse_argument(text)
+    except UsageError:  # the package has further names for secular resonances
+        return series
+    if not isinstance(argument, Argument):
+        return series
+    return replace(series, argument=argument.name, nominal_a_au=nominal_a_au or argument.nominal_a_au(AXES_AU))
+
+
 def read_angles(file: InputFile, table: Table) -> list[Item]:
     res_arg, package = _is_res_arg(table), table.has(*_PACKAGE_KEYS)
     time = time_column(file, table)
     chosen = table.chosen(file.options.value_column)
     columns = [chosen] if chosen is not None else [3] if res_arg else _angle_columns(table)
-    if not columns and len(table.columns) != 2:
+    bodies = [] if columns or len(table.columns) == 2 else body_columns(table, time)
+    if not columns and not bodies and len(table.columns) != 2:
         raise table.ask("the angle", "--value-column")
-    columns = columns or [1 - time]
+    columns = columns or bodies or [1 - time]
     time_yr, time_note = years(file, table, time, "Myr" if res_arg else "yr" if package else "")
     from_name = _PACKAGE_FILE.fullmatch(file.name.stem) if package else None
     format = "res-arg" if res_arg else "resonances" if package else "angle-table"
 
     groups = rows_by_body(file, table, time_yr)
+    facts = facts_of(table)
+    elements = _own_elements(table, package) if package or facts else {}
+    stated = file.options.as_type(AngleOptions).angle_unit or ("deg" if res_arg else "rad" if package else "")
+    # The bodies of one table share their unit, which a narrow libration does not show on its own.
+    shared = angle_unit([table.numbers(n) for n in bodies], table.words(bodies[0]), stated) if bodies else None
     items = []
     for column in columns:
         angles = table.numbers(column)
-        stated = file.options.as_type(AngleOptions).angle_unit or ("deg" if res_arg else "rad" if package else "")
-        unit, unit_note = angle_unit([angles[group] for group in groups.values()], table.words(column), stated)
+        unit, unit_note = shared or angle_unit([angles[part] for part in groups.values()], table.words(column), stated)
         angle_deg = np.degrees(angles) if unit == "rad" else angles
         for name, group in groups.items():
-            series, notes = angle_series(time_yr[group], angle_deg[group])
-            part = table.names[column] if len(columns) > 1 else ""
-            if from_name:
+            series, notes = angle_series(time_yr[group], angle_deg[group], {k: v[group] for k, v in elements.items()})
+            part = table.names[column] if len(columns) > 1 and not bodies else ""
+            if bodies:
+                name = body_name(table, column, file.name.stem)
+            elif from_name:
                 name, part = from_name[1], from_name[2] or ""
-            elif facts := facts_of(table):
+                series = _with_argument(series, part, None)
+            elif facts:
                 name, part = facts.get("object", name), facts.get("part", part)
+                series = _with_argument(series, facts.get("argument", ""), float(facts.get("nominal_a_au", 0)))
             reading = [time_note, f"angle: {table.title(column)}, in {unit_note}", *notes, *table.notes]
             items.append(file.item(series, format, reading, name, part))
     return items

@@ -1,7 +1,7 @@
 """Telling the files of angles and orbits apart."""
 
 from vclass.core.items import Item
-from vclass.resonance.readers import angle_table, element_table, image, swift
+from vclass.resonance.readers import angle_table, element_table, image, mercury, rebound_archive, swift
 from vclass.sciences.protocol import FileReader, Rank, TableReader
 from vclass.tables.input_file import InputFile
 from vclass.tables.table import Table
@@ -15,6 +15,11 @@ def _read_angles(file: InputFile, table: Table) -> list[Item] | None:
     return angle_table.read_angles(file, table) if angle_table.holds_angles(file, table) else None
 
 
-FILE_READERS = (FileReader(image.recognises, image.read), FileReader(swift.recognises, swift.read))
+FILE_READERS = (
+    FileReader(image.recognises, image.read),
+    FileReader(swift.recognises, swift.read),
+    FileReader(rebound_archive.recognises, rebound_archive.read),
+    FileReader(mercury.has_dates, element_table.read_dated),
+)
 TABLE_READERS = (TableReader(Rank.PRODUCT, _read_elements), TableReader(Rank.GUESS, _read_angles))
 COMPANIONS = (swift.is_companion, element_table.is_companion, angle_table.is_companion)

@@ -3,102 +3,139 @@
 Planets may stand in the same table, under an id column or in columns like `lambda_Mars`, or in files named after them.
 """
 
-import re
+import os
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 
-from vclass.core.errors import ReadError
+from vclass.core.errors import PartOfAnother, ReadError
 from vclass.core.items import Item
-from vclass.resonance.analysis.argument import PLANETS, split_element
+from vclass.resonance.arguments.notation import LONGITUDES
+from vclass.resonance.arguments.planets import find_planet, solar_planet
+from vclass.resonance.edits import edited_orbit
 from vclass.resonance.options import AngleOptions
+from vclass.resonance.orbit import Orbit
+from vclass.resonance.readers import mercury
 from vclass.resonance.readers.angle_table import rows_by_body, time_column, years
 from vclass.resonance.readers.angle_units import angle_unit
-from vclass.resonance.readers.orbits import Orbit, argument_item, wanted_argument
-from vclass.tables.input_file import InputFile
+from vclass.resonance.readers.bodies import Body, with_standard_longitudes
+from vclass.resonance.readers.element_columns import count_angles, element_columns
+from vclass.resonance.readers.orbits import each_body_items
+from vclass.resonance.readers.planet_choice import bodies_to_judge, split_planets
+from vclass.sciences.reading import parse_table
+from vclass.tables.facts import facts_of
+from vclass.tables.input_file import InputFile, plain_file_name
 from vclass.tables.table import Table
-from vclass.tables.text_table import parse_text
-
-_UNIT = re.compile(r"\s*[(\[].*|_(deg|rad)$")
-
-
-def planet_named(text: str) -> str:
-    name = text.strip().lower().removeprefix("planet-").removeprefix("planet_").capitalize()
-    return "Earth" if name in ("Earthmoo", "Earthmoon", "Emb") else name if name in PLANETS else ""
 
 
 def is_companion(name: str, siblings: frozenset[str]) -> bool:
-    return bool(planet_named(name.split(".")[0])) and not name.endswith(".png")
-
-
-def _element_columns(table: Table) -> dict[tuple[str, str], int]:
-    columns = {}
-    for n, name in enumerate(table.names):
-        word = _UNIT.sub("", name).replace(" ", "_")
-        head, _, tail = word.partition("_")
-        if planet_named(head):
-            word = f"{tail}_{head}"
-        # In Mercury's files `long` is the longitude of perihelion.
-        element = (
-            ("varpi", "") if word == "long" else split_element(word.removesuffix("_ast").removesuffix("_asteroid"))
-        )
-        if element:
-            if element in columns and element[0] == "omega":
-                raise ReadError("two columns are called omega; name the node Omega and the other omega")
-            columns[element] = n
-    return columns
+    return bool(solar_planet(name.split(".")[0])) and not name.endswith(".png")
 
 
 def holds_elements(file: InputFile, table: Table) -> bool:
-    count = len(_element_columns(table))
-    return count >= 2 and (bool(file.options.as_type(AngleOptions).angle) or not table.has("angle"))
+    options = file.options.as_type(AngleOptions)
+    return count_angles(table, options.planet_names) >= 2 and (bool(options.angle) or not table.has("angle"))
 
 
-def _orbits(file: InputFile, table: Table) -> tuple[list[Orbit], list[str]]:
-    columns = _element_columns(table)
-    if not columns:
+def _bodies(file: InputFile, table: Table) -> tuple[list[Body], list[str]]:
+    options = file.options.as_type(AngleOptions)
+    columns = element_columns(table, options.planet_names)
+    angles = {key: n for key, n in columns.items() if key[0] in LONGITUDES}
+    if not angles:
         raise ReadError(f"{file.name} holds no orbital elements")
-    mercury = file.name.suffix.lower() == ".aei"
     time_yr, time_note = years(file, table, time_column(file, table))
     values = {key: table.numbers(n) for key, n in columns.items()}
-    words = [word for n in columns.values() for word in table.words(n)]
-    stated = file.options.as_type(AngleOptions).angle_unit or ("deg" if mercury else "")
     groups = rows_by_body(file, table, time_yr)
-    unit, unit_note = angle_unit([v[group] for v in values.values() for group in groups.values()], words, stated)
-    orbits = []
+    words = [word for n in angles.values() for word in table.words(n)]
+    stated = options.angle_unit or ("deg" if mercury.is_aei(file) else "")
+    unit, unit_note = angle_unit([values[key][group] for key in angles for group in groups.values()], words, stated)
+    for key, n in columns.items():
+        # An inclination in degrees may stand beside longitudes in radians.
+        in_degrees = key[0] == "inc" and ("deg" in table.words(n) or (values[key] > np.pi + 0.01).any())
+        if (key in angles or key[0] == "inc") and unit == "rad" and not in_degrees:
+            values[key] = values[key] * (180 / np.pi)
+    from_rebound = any(table.keys[n].split("_")[0] in ("pomega", "l") for n in angles.values())
+
+    bodies: dict[str, Body] = {}
     for name, group in groups.items():
         for owner in dict.fromkeys(owner for _, owner in values):
-            elements = {
-                e: v[group] * (180 / np.pi if unit == "rad" else 1) for (e, o), v in values.items() if o == owner
-            }
-            orbits.append(Orbit(owner or name or file.name.stem, time_yr[group], elements))
-    return orbits, [time_note, f"elements in {unit_note}", *table.notes]
+            given = {e: v[group] for (e, o), v in values.items() if o == owner and np.isfinite(v[group]).any()}
+            mass = float(np.nanmax(given.pop("mass", 0.0)))
+            body = Body(owner or name or file.name.stem, time_yr[group], given, mass)
+            # A planet's columns repeat for each body of a long table, and the longest-lived body has the most of them.
+            if given.keys() & LONGITUDES.keys() and (
+                body.name not in bodies or len(group) > len(bodies[body.name].time_yr)
+            ):
+                bodies[body.name] = with_standard_longitudes(body, from_rebound)
+    return list(bodies.values()), [time_note, f"elements in {unit_note}", *table.notes]
 
 
-@lru_cache(maxsize=8)
-def _planet_from(file: InputFile) -> Orbit:
+@lru_cache(maxsize=16)
+def _planet_from(file: InputFile, name: str) -> Body:
     """Cached, since every body in a folder needs the same planets."""
-    return _orbits(file, parse_text(file.content))[0][0]
+    table = mercury.parse_dated(file) if mercury.has_dates(file) else parse_table(file)
+    bodies = _bodies(file, table)[0]
+    if not bodies:
+        raise ReadError(f"{file.name} holds no orbital elements")
+    return replace(bodies[0], name=name)
+
+
+@lru_cache(maxsize=4)
+def _planet_files(folder: Path, changed_ns: int, suffix: str, answers: tuple[str, ...]) -> dict[str, Path]:
+    """Those that the user named, else the Sun's planets, else the massive bodies of a Mercury run."""
+    names = {name: plain_file_name(name) for name in sorted(os.listdir(folder))}
+    paths = {plain.stem: folder / name for name, plain in names.items() if plain.suffix.lower() == suffix}
+    paths = {solar_planet(stem.split(".")[0]) or stem: path for stem, path in paths.items()}
+    if answers:
+        return {name: paths[name] for answer in answers if (name := find_planet(solar_planet(answer) or answer, paths))}
+    solar = {name: path for name, path in paths.items() if solar_planet(name)}
+    return solar or (mercury.massive(paths) if suffix == ".aei" else {})
+
+
+def _planets_beside(file: InputFile, answers: list[str], known: dict[str, Body], notes: list[str]) -> dict[str, Body]:
+    """Raises PartOfAnother for a planet's own file, unless all the files are planets'."""
+    if not file.content:  # a table in memory
+        return {}
+    folder, suffix = file.path.parent, file.name.suffix.lower()
+    paths = _planet_files(folder, folder.stat().st_mtime_ns, suffix, tuple(answers))
+    if file.name.stem in paths and not solar_planet(file.name.stem):
+        alike = sum(plain_file_name(name).suffix.lower() == suffix for name in os.listdir(folder))
+        if alike > len(paths):
+            raise PartOfAnother("it holds a planet; choose the small bodies' files, or their folder")
+    planets = {}
+    for name, path in paths.items():
+        if name not in known and path != file.path:
+            try:
+                planets[name] = _planet_from(file.sibling(path), name)
+            except ReadError as error:
+                # The search would miss this planet's resonances. A named argument fails by itself if it needs it.
+                if not file.options.as_type(AngleOptions).angle:
+                    raise ReadError(f"the planet's file {path.name} cannot be read: {error}") from error
+                notes.append(f"left out {path.name}: {error}")
+    return planets
 
 
 def read_elements(file: InputFile, table: Table) -> list[Item]:
-    wanted_argument(file)
-    orbits, reading = _orbits(file, table)
-    planets = {planet_named(orbit.name): orbit for orbit in orbits}
-
-    def planet(name: str) -> Orbit:
-        if name in planets:
-            return planets[name]
-        for path in sorted(file.path.parent.iterdir()):
-            if path.suffix.lower() == file.path.suffix.lower() and planet_named(path.name.split(".")[0]) == name:
-                return replace(_planet_from(file.sibling(path)), name=name)
+    facts = facts_of(table)
+    answers = file.options.as_type(AngleOptions).planet_names or list(filter(None, facts.get("planets", "").split(";")))
+    everything, reading = _bodies(file, table)
+    small, planets = split_planets(everything, answers)
+    bodies = bodies_to_judge(small, planets)
+    if "object" in facts:
+        bodies = [replace(body, name=facts["object"]) for body in bodies]
+    else:
+        planets |= _planets_beside(file, answers, planets, reading)
+    if missing := [answer for answer in answers if not find_planet(solar_planet(answer) or answer, planets)]:
         raise ReadError(
-            f"the argument needs {name}, which is neither in this table nor in a file {name}{file.path.suffix}"
+            f"the planet {missing[0]} is neither in this table nor in a file {missing[0]}{file.name.suffix}"
         )
+    items = each_body_items(file, "mercury" if mercury.is_aei(file) else "elements", bodies, planets, reading)
+    if "argument" in facts:
+        return [replace(i, data=edited_orbit(i.data, facts)) if isinstance(i.data, Orbit) else i for i in items]
+    return items
 
-    bodies = [orbit for orbit in orbits if not planet_named(orbit.name) and orbit.name.lower() != "sun"]
-    if not bodies:
-        raise ReadError("it holds only planets; choose the small bodies' files, or their folder")
-    format = "mercury" if file.name.suffix.lower() == ".aei" else "elements"
-    return [argument_item(file, format, body, planet, reading) for body in bodies]
+
+def read_dated(file: InputFile) -> list[Item]:
+    return read_elements(file, mercury.parse_dated(file))

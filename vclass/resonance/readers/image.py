@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 from vclass.core.errors import ReadError
 from vclass.core.items import Item
 from vclass.resonance.angles import AngleImage
+from vclass.resonance.axis_range import axis_note, parse_range
 from vclass.resonance.options import AngleOptions
 from vclass.tables.facts import MARK, parse_facts
 from vclass.tables.input_file import MAX_PIXELS, InputFile
@@ -44,20 +45,15 @@ def read(file: InputFile) -> list[Item]:
         pixels = np.ascontiguousarray(pixels[..., 0])
     if (pixels == pixels[0, 0]).all():
         raise ReadError("the image is blank")
-    bottom_deg, note = angle_axis(file.options.as_type(AngleOptions).angle_range or facts.get("angle_range", ""))
-    reading = [f"{size[0]}×{size[1]} pixels", note]
+    options = file.options.as_type(AngleOptions)
+    stated = options.angle_range or facts.get("angle_range", "")
+    bottom_deg, top_deg = parse_range(stated) if stated else (0.0, None)
+    reading = [f"{size[0]}×{size[1]} pixels", axis_note(stated)]
     numbered = re.fullmatch(r"fig_res_0*(\d+)", file.name.stem)
-    data = AngleImage(pixels, bottom_deg)
+    data = AngleImage(pixels, bottom_deg, top_deg, int(options.panel or facts.get("panel", "0")))
     return [
         file.item(data, format, reading, facts.get("object", numbered[1] if numbered else ""), facts.get("part", ""))
     ]
-
-
-def angle_axis(stated: str) -> tuple[float, str]:
-    """The angle at the bottom of a plot, and a note that says so. An image cannot tell it."""
-    if stated == "-180..180":
-        return -180.0, "angle axis −180…180°"
-    return 0.0, "angle axis 0…360°" + " (assumed)" * (not stated)
 
 
 def _opaque(image: Image.Image) -> Image.Image:

@@ -1,73 +1,152 @@
-"""From the orbital elements that integrators write to a resonant argument."""
+"""From the orbital elements that integrators write to items: an orbit, or a series for each argument that was named."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from vclass.core.errors import OpenQuestion, ReadError
 from vclass.core.items import Array, Cell, Item
-from vclass.resonance.analysis.argument import PRESETS, Argument, parse_argument
+from vclass.resonance.analysis.finding import is_far_from
+from vclass.resonance.angles import AngleSeries
+from vclass.resonance.arguments.argument import PRESETS, Argument
+from vclass.resonance.arguments.notation import resolve_argument
+from vclass.resonance.arguments.planets import AXES_AU
+from vclass.resonance.descriptions import describe_distance
 from vclass.resonance.options import AngleOptions
+from vclass.resonance.orbit import Orbit, SecularOrbit
 from vclass.resonance.readers.angle_table import angle_series
-from vclass.tables.input_file import InputFile
+from vclass.resonance.readers.bodies import Body
+from vclass.tables import rows
+from vclass.tables.input_file import MIN_POINTS, InputFile
 
-# Each longitude as a signed sum of other elements, for files that lack it.
-_SUMS = {
-    "varpi": ({"Omega": 1, "omega": 1}, {"lambda": 1, "M": -1}),
-    "lambda": ({"varpi": 1, "M": 1}, {"Omega": 1, "omega": 1, "M": 1}),
-    "Omega": ({"varpi": 1, "omega": -1},),
-}
+_NAME_IT = f"Answer with --angle ({', '.join(PRESETS)}, shorthand like 4J-2S-1, or a sum like 'varpi - varpi_Saturn')."
 
 
-@dataclass(frozen=True)
-class Orbit:
-    name: str
-    time_yr: Array
-    elements_deg: Mapping[str, Array]
-
-    def longitude_deg(self, longitude: str) -> Array:
-        for terms in ({longitude: 1}, *_SUMS[longitude]):
-            if terms.keys() <= self.elements_deg.keys():
-                total: Array = np.sum([k * self.elements_deg[name] for name, k in terms.items()], axis=0)
-                return total
-        raise ReadError(f"the argument needs {longitude} of {self.name}, which has only {', '.join(self.elements_deg)}")
-
-
-def wanted_argument(file: InputFile) -> Argument:
-    if not file.options.as_type(AngleOptions).angle:
-        raise OpenQuestion(
-            "It holds orbital elements: which resonant argument is wanted? Answer with --angle "
-            f"({', '.join(PRESETS)}, a sum like '{PRESETS['m12']}', or shorthand like 4J-2S-1)."
-        )
-    return parse_argument(file.options.as_type(AngleOptions).angle)
-
-
-def argument_item(
+def body_items(
     file: InputFile,
     format: str,
-    body: Orbit,
-    planet: Callable[[str], Orbit],
+    body: Body,
+    planets: Mapping[str, Body],
     reading: list[str],
     catalogue: dict[str, Cell] | None = None,
-) -> Item:
-    """The argument at the times that the body shares with the planets: mean longitudes cannot be interpolated."""
-    argument = wanted_argument(file)
-    planets = {name: planet(name) for name in {name for _, name in argument.terms if name}}
+) -> list[Item]:
+    others = {name: planet for name, planet in planets.items() if name != body.name}
+    named = file.options.as_type(AngleOptions).arguments
+    if not named:
+        orbit, notes = _orbit(file, body, others)
+        return [file.item(orbit, format, [*reading, *notes], body.name, "", catalogue)]
+    items = []
+    for text in named:
+        series, about, notes = _series(text, body, others)
+        item = file.item(series, format, [*about, *reading, *notes], body.name, text, catalogue)
+        if body.as_written:
+            item = replace(item, former_key=replace(item, data=_series(text, body.as_written, others)[0]).key)
+        items.append(item)
+    return items
+
+
+def _series(text: str, body: Body, planets: Mapping[str, Body]) -> tuple[AngleSeries, list[str], list[str]]:
+    """With notes on the argument, and on the rows."""
+    axes_au = {name: planet.a_au or AXES_AU.get(name) for name, planet in planets.items()}
+    try:
+        argument = resolve_argument(text, body.a_au, axes_au)
+    except ValueError as error:
+        raise ReadError(str(error)) from None
+    elements = {"": body.elements}
+    for name in argument.planets:
+        if (shared := planets[name].elements_at(body.time_yr)) is None:
+            raise ReadError(f"{body.name} and {name} were not saved at the same times")
+        elements[name] = shared
 
     def longitude_deg(longitude: str, name: str) -> Array:
-        if not name:
-            return body.longitude_deg(longitude)
-        other = planets[name]
-        order = np.argsort(other.time_yr)
-        slack = 1e-9 * np.nanmax(np.abs(body.time_yr), initial=0)
-        nearest = order[np.minimum(np.searchsorted(other.time_yr[order], body.time_yr - slack), len(order) - 1)]
-        shared = np.abs(other.time_yr[nearest] - body.time_yr) <= slack
-        if shared.sum() < 0.5 * min(len(body.time_yr), len(order)):
-            raise ReadError(f"{body.name} and {name} were not saved at the same times")
-        return np.where(shared, other.longitude_deg(longitude)[nearest], np.nan)
+        if longitude not in elements[name]:
+            has = ", ".join(planets[name].given if name else body.given)
+            raise ReadError(f"the argument needs {longitude} of {name or body.name}, which has only {has}")
+        return elements[name][longitude]
 
-    series, notes = angle_series(body.time_yr, argument.angle_deg(longitude_deg))
-    described = PRESETS.get(argument.text.lower(), argument.text)
-    reading = [f"argument: {described}", *filter(None, [argument.dalembert_fault]), *reading, *notes]
-    return file.item(series, format, reading, body.name, argument.text, catalogue)
+    series, notes = angle_series(body.time_yr, argument.angle_deg(longitude_deg), body.elements)
+    nominal_a_au = argument.nominal_a_au({name: axis for name, axis in axes_au.items() if axis})
+    series = replace(series, argument=argument.name, nominal_a_au=nominal_a_au)
+    return series, _about(argument, series), notes
+
+
+def _about(argument: Argument, series: AngleSeries) -> list[str]:
+    notes = [f"argument: {argument.name} = {argument.formula}", argument.dalembert_fault]
+    if is_far_from(series.nominal_a_au, series.a_au) and series.nominal_a_au and series.a_au is not None:
+        notes.append(describe_distance(series.nominal_a_au, float(np.median(series.a_au))))
+    return [note for note in notes if note]
+
+
+def _orbit(file: InputFile, body: Body, planets: Mapping[str, Body]) -> tuple[Orbit, list[str]]:
+    kind = SecularOrbit if SecularOrbit.kind in file.kinds else Orbit
+    if file.kinds and kind.kind not in file.kinds and AngleSeries.kind in file.kinds:
+        raise OpenQuestion(f"It holds orbital elements: which resonant argument is wanted? {_NAME_IT}")
+    needed = {"varpi"} if kind is SecularOrbit else {"a", "lambda", "varpi"}
+    if missing := needed - body.elements.keys():
+        lacks = " and ".join(sorted(missing))
+        raise OpenQuestion(f"It holds orbital elements, but not {lacks}, which the search needs. {_NAME_IT}")
+    shared, notes = _planets_at(body, planets, {"varpi"} if kind is SecularOrbit else {"a", "lambda"})
+    if kind is SecularOrbit and "Saturn" not in shared:
+        raise OpenQuestion(f"ν6 needs the perihelion of Saturn, which it lacks. Which argument is wanted? {_NAME_IT}")
+    if not shared:
+        raise OpenQuestion(
+            f"The search needs a planet with its a and λ, and none was found beside {body.name}. "
+            "Name the planets with --planets, or an argument of the body alone with --angle."
+        )
+
+    own = _mostly_known(body.elements)
+    total = np.sum([values for elements in (own, *shared.values()) for values in elements.values()], axis=0)
+    unbound = (own.get("a", 1) <= 0) | (own.get("e", 0) >= 1)
+    kept, row_notes = rows.usable_rows(body.time_yr, total, {"in which it is unbound": np.asarray(unbound)})
+    kept = kept[rows.first_at_each_time(body.time_yr[kept], total[kept], row_notes)]
+    orbit = kind.of(
+        body.time_yr[kept],
+        {name: values[kept] for name, values in own.items()},
+        {planet: {name: values[kept] for name, values in elements.items()} for planet, elements in shared.items()},
+    )
+    return orbit, [*notes, *row_notes]
+
+
+def _mostly_known(elements: Mapping[str, Array]) -> dict[str, Array]:
+    """An element that is mostly blank would cost the others their rows."""
+    counts = {name: int(np.isfinite(values).sum()) for name, values in elements.items()}
+    most = max(counts.values(), default=0)
+    return {name: values for name, values in elements.items() if counts[name] > 0.5 * most or name in ("a", "lambda")}
+
+
+def _planets_at(
+    body: Body, planets: Mapping[str, Body], needed: set[str]
+) -> tuple[dict[str, dict[str, Array]], list[str]]:
+    """The planets that last about as long as the longest-lived, at the body's times."""
+    found = {}
+    for name, planet in planets.items():
+        if elements := planet.elements_at(body.time_yr):
+            standard = {"a": np.full(len(body.time_yr), AXES_AU[name])} if name in AXES_AU else {}
+            found[name] = _mostly_known({**standard, **{k: v for k, v in elements.items() if k not in ("e", "inc")}})
+    if planets and not found:
+        raise ReadError(f"{body.name} and its planets were not saved at the same times")
+    found = {name: elements for name, elements in found.items() if needed <= elements.keys()}
+    counts = {name: int(np.isfinite(sum(elements.values())).sum()) for name, elements in found.items()}
+    kept = {name: elements for name, elements in found.items() if counts[name] >= 0.9 * max(counts.values())}
+    left_out = [name for name in planets if name not in kept]
+    return kept, [f"left out {', '.join(left_out)}: too few elements or times"] if left_out else []
+
+
+def each_body_items(
+    file: InputFile,
+    format: str,
+    bodies: list[Body],
+    planets: Mapping[str, Body],
+    reading: list[str],
+    catalogues: Mapping[str, dict[str, Cell]] = {},
+) -> list[Item]:
+    """A body that was lost at once does not keep the others of its run from being read."""
+    lasting = [body for body in bodies if body.a_au is None or np.sum(body.given["a"] > 0) >= MIN_POINTS]
+    lasting = [body for body in lasting if len(body.time_yr) >= MIN_POINTS] or bodies
+    if lost := [body.name for body in bodies if body not in lasting]:
+        names = ", ".join(lost if len(lost) <= 10 else [*lost[:10], "…"])
+        reading = [*reading, f"left out {len(lost):,} bodies with fewer than {MIN_POINTS} points: {names}"]
+    return [
+        item for body in lasting for item in body_items(file, format, body, planets, reading, catalogues.get(body.name))
+    ]

@@ -1,17 +1,21 @@
 """SWIFT's `bin.dat`: Fortran records of orbital elements, with the asteroids' names in `ast_list`."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from vclass.core.errors import ReadError
 from vclass.core.items import Array, Cell, Item
-from vclass.resonance.analysis.argument import PLANETS
-from vclass.resonance.readers.orbits import Orbit, argument_item, wanted_argument
+from vclass.resonance.arguments.planets import AXES_AU
+from vclass.resonance.readers.bodies import Body
+from vclass.resonance.readers.orbits import each_body_items
+from vclass.resonance.readers.planet_choice import bodies_to_judge
 from vclass.tables.input_file import InputFile, decode
 from vclass.tables.labels.rows import read_label_rows
 
 _HEADER = np.dtype([("size", "<i4"), ("time_d", "<f4"), ("massive", "<i2"), ("particles", "<i2"), ("end", "<i4")])
 _ROW = np.dtype(
-    [("size", "<i4"), ("id", "<i2"), *[(n, "<f4") for n in ("a", "e", "i", "Omega", "omega", "M")], ("end", "<i4")]
+    [("size", "<i4"), ("id", "<i2"), *[(n, "<f4") for n in ("a", "e", "inc", "Omega", "omega", "M")], ("end", "<i4")]
 )
 _SINGLE_PRECISION = ("little", _HEADER.itemsize - 8, _ROW.itemsize - 8)
 # The counts and ids take 2 or 4 bytes, and some versions add the mass, or the mass and the radius.
@@ -19,7 +23,6 @@ _OTHER_RECORDS = {
     **{("little", header, row): "in double precision" for header in (12, 16) for row in (50, 52, 58, 60, 66, 68)},
     **{("big", header, row): "in big-endian byte order" for header in (8, 12, 16) for row in (26, 28, 50, 52)},
 }
-PLANET_AXES_AU = dict(zip(PLANETS, (0.387, 0.723, 1.0, 1.524, 5.2, 9.55, 19.2, 30.1), strict=True))
 
 
 def recognises(file: InputFile) -> bool:
@@ -43,29 +46,33 @@ def read(file: InputFile) -> list[Item]:
     if (sizes := _record_sizes(file.content)) in _OTHER_RECORDS:
         other = _OTHER_RECORDS[sizes]
         raise ReadError(f"it is SWIFT output {other}, which vclass does not read; write its elements as a table")
-    wanted_argument(file)
     time_yr, records, notes = _frames(file.content)
-    order = np.argsort(records["id"], kind="stable")
+    order = np.lexsort((time_yr, records["id"]))
     ids, starts = np.unique(records["id"][order], return_index=True)
     rows = dict(zip(ids.tolist(), np.split(order, starts[1:]), strict=True))
 
-    def orbit(name: str, id: int) -> Orbit:
-        elements = {key: np.degrees(records[key][rows[id]].astype(float)) for key in ("Omega", "omega", "M")}
-        return Orbit(name, time_yr[rows[id]], elements)
+    def body(name: str, id: int) -> Body:
+        given = {key: records[key][rows[id]].astype(float) for key in ("a", "e")}
+        given |= {key: np.degrees(records[key][rows[id]].astype(float)) for key in ("inc", "Omega", "omega", "M")}
+        return Body(name, time_yr[rows[id]], given)
 
-    def planet(name: str) -> Orbit:
-        # A planet's id depends on which others were integrated; its distance from the Sun does not.
-        for id in rows:
-            if id < 0 and abs(np.median(records["a"][rows[id]]) / PLANET_AXES_AU[name] - 1) < 0.1:
-                return orbit(name, id)
-        raise ReadError(f"the argument needs {name}, which is not among the planets of this run")
-
+    planets = _named_planets([body(str(-id), id) for id in reversed(rows) if id < 0])
     particles = [id for id in rows if id > 0]
-    names, catalogue = _names(file, max(particles, default=0), notes)
-    return [
-        argument_item(file, "swift", orbit(names[id - 1], id), planet, notes, catalogue.get(names[id - 1]))
-        for id in particles
-    ]
+    names, catalogues = _names(file, max(particles, default=0), notes)
+    bodies = bodies_to_judge([body(names[id - 1], id) for id in particles], planets)
+    return each_body_items(file, "swift", bodies, planets, notes, catalogues)
+
+
+def _named_planets(planets: list[Body]) -> dict[str, Body]:
+    """A planet's id depends on which others were integrated; its distance from the Sun does not."""
+    named: dict[str, Body] = {}
+    for planet in planets:
+        near = (
+            name for name, a_au in AXES_AU.items() if abs((planet.a_au or 0) / a_au - 1) < 0.1 and name not in named
+        )
+        name = next(near, planet.name)
+        named[name] = replace(planet, name=name)
+    return named
 
 
 def _frames(content: bytes) -> tuple[Array, Array, list[str]]:
@@ -85,7 +92,8 @@ def _frames(content: bytes) -> tuple[Array, Array, list[str]]:
     if not frames:
         raise ReadError("the SWIFT file is truncated within its first frame")
     notes = ["time in days, as SWIFT runs in AU and days (assumed)"]
-    notes += ["dropped an unfinished last frame"] * (offset < len(content))
+    if offset < len(content):
+        notes.append("dropped an unfinished last frame")
     return np.concatenate(times), np.concatenate(frames), notes
 
 

@@ -16,7 +16,8 @@ from numpy.random import Generator
 
 from vclass.core.items import Array, Cell, Sample
 from vclass.core.parameters import Counts, Parameters, Range, parameter
-from vclass.resonance.analysis.libration import class_name, regime_of
+from vclass.resonance.analysis.libration import class_name
+from vclass.resonance.analysis.stretches import regime_of
 from vclass.resonance.angles import AngleSeries
 from vclass.resonance.simulation.plotting import plot_in_any_style
 

@@ -5,7 +5,8 @@ from numpy.random import Generator
 from PIL import Image, ImageDraw
 
 from vclass.core.items import Array
-from vclass.resonance.analysis.images import DEFAULT_AREA, draw_dots
+from vclass.resonance.analysis.images import draw_dots
+from vclass.resonance.analysis.plots.panels import DEFAULT_AREA
 from vclass.resonance.angles import AngleImage, AngleSeries
 
 

@@ -1,0 +1,92 @@
+"""The period of a libration, and whether the semi-major axis shares it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.signal import find_peaks
+
+from vclass.core.items import Array
+from vclass.resonance.analysis.sampling import OVERSAMPLING, middle_of, observed_time, transform
+
+MIN_SECULAR_PERIOD_YR = 1e5
+"""Libration in a secular resonance of the Solar System takes longer than this."""
+BAND = 1.5
+"""A chaotic libration wanders in frequency. Its power is summed within this factor of the peak."""
+MIN_COHERENCE = 0.6
+MIN_AXIS_SNR = 3.0
+PEAKS_TRIED = 6
+MIRRORED_ABOVE = 0.8
+"""Of the Nyquist frequency."""
+MIN_BAND_SHARE = 0.85
+
+
+@dataclass(frozen=True)
+class Oscillation:
+    period_yr: float
+    cycles: float
+    amplitude_deg: float
+    """Of this oscillation alone, without forced terms."""
+    axis_swing_au: float | None = None
+    """The amplitude with which a(t) follows, a quarter of a cycle apart. None where it is not seen to."""
+    excess: float = 1.0
+    """That amplitude over the one which the period implies about the Sun. An alias of a shorter period has too much."""
+
+
+def free_oscillation(time_yr: Array, angle_deg: Array) -> Oscillation:
+    """The libration in an unwrapped angle alone.
+
+    In a mean-motion resonance the centre follows the slower, and often wider, secular cycle of the eccentricity, so the
+    libration is the fastest strong peak. In a secular resonance it is the strongest.
+    """
+    cycles, (amplitudes,) = transform(time_yr, angle_deg[None])
+    heights, span_yr = np.abs(amplitudes), float(np.ptp(time_yr))
+    best = int(heights.argmax())
+    if span_yr / cycles[best] < MIN_SECULAR_PERIOD_YR:
+        strong = find_peaks(heights, max(0.15 * heights[best], 6 * np.median(heights)))[0]
+        # Harmonics of a lopsided oscillation are strong only up to the third.
+        # Where the step changes, the longer step repeats each peak beyond its own Nyquist frequency.
+        steps = np.diff(time_yr)
+        step_yr = np.quantile(steps, 0.5, method="inverted_cdf", weights=np.diff(observed_time(time_yr)))
+        faster = strong[(cycles[strong] > 3.5 * cycles[best]) & (cycles[strong] <= 0.5 * span_yr / step_yr)]
+        if len(faster):
+            best = int(faster[heights[faster].argmax()])
+    return Oscillation(span_yr / cycles[best], cycles[best], _band_amplitude(cycles, heights, best))
+
+
+def shared_oscillation(time_yr: Array, angle_deg: Array, a_au: Array, own: int) -> Oscillation:
+    """The oscillation that an unwrapped angle and a(t) have in quadrature, as those of a pendulum are.
+
+    `own` is the coefficient of the body's mean longitude. Aliasing moves the oscillation of both to one frequency, so
+    coarse sampling keeps them together.
+    """
+    cycles, (angle, axis) = transform(time_yr, np.array([angle_deg, a_au], float))
+    quadrature = (angle * axis.conj()).imag
+    heights, axis_heights = np.abs(angle), np.abs(axis)
+    noise_au = middle_of(axis_heights)
+    # By Kepler's third law, a libration of a given frequency and amplitude needs a certain swing of a(t). Secular
+    # cycles have less, and short-period terms more. This only ranks the peaks, so the star need not be the Sun.
+    rate_deg_per_au = 1.5 * abs(own) * 360 * middle_of(a_au) ** -2.5 * float(np.ptp(time_yr))
+    peaks = find_peaks(np.r_[0, heights, 0], max(0.05 * heights.max(), 1e-9))[0] - 1
+    excess = rate_deg_per_au * np.abs(quadrature[peaks]) / heights[peaks] ** 2 / (2 * np.pi * cycles[peaks]) + 1e-30
+    scores = heights[peaks] * cycles[peaks] ** 0.5 * np.minimum(excess**2, excess**-0.7)
+    for n in np.argsort(-scores)[:PEAKS_TRIED].tolist():
+        peak = int(peaks[n])
+        band = _band(cycles, peak)
+        shared = abs(quadrature[band].sum()) / np.linalg.norm(heights[band])
+        in_band_au = np.linalg.norm(axis[band])
+        # Here a libration overlaps its own mirror image, whose quadrature has the other sign. Only the band is shared.
+        if cycles[peak] > MIRRORED_ABOVE * cycles[-1] and in_band_au > MIN_BAND_SHARE * np.linalg.norm(axis):
+            shared = in_band_au
+        if shared > MIN_COHERENCE * in_band_au and axis_heights[peak] > MIN_AXIS_SNR * noise_au:
+            period_yr = float(np.ptp(time_yr)) / cycles[peak]
+            swing_au = float(shared) * OVERSAMPLING**-0.5
+            return Oscillation(period_yr, cycles[peak], _band_amplitude(cycles, heights, peak), swing_au, excess[n])
+    return free_oscillation(time_yr, angle_deg)
+
+
+def _band(cycles: Array, peak: int) -> slice:
+    return slice(*np.searchsorted(cycles, [cycles[peak] / BAND, cycles[peak] * BAND]).tolist())
+
+
+def _band_amplitude(cycles: Array, heights: Array, peak: int) -> float:
+    return float(np.linalg.norm(heights[_band(cycles, peak)])) * OVERSAMPLING**-0.5

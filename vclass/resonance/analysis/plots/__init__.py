@@ -1,0 +1,1 @@
+"""Finding the angle in somebody's figure."""

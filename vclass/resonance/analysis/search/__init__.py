@@ -1,0 +1,1 @@
+"""Finding the resonance that a body is in."""

@@ -1,0 +1,1 @@
+"""Resonant arguments, and how they and their planets are written."""

@@ -1,0 +1,48 @@
+"""A table with a row for each stretch in which an angle librates."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from vclass.core.items import Cell, Item
+from vclass.core.progress import SILENT, Progress
+from vclass.project.store import Store
+from vclass.resonance.analysis.finding import examine
+from vclass.resonance.angles import AngleSeries
+from vclass.resonance.orbit import Orbit
+from vclass.sciences.targets import check_output
+from vclass.tables.writers import write_table
+
+STRETCH_TYPES: dict[str, type] = {
+    **dict.fromkeys(("id", "argument", "libration_kind"), str),
+    **dict.fromkeys(("start_yr", "end_yr", "centre_deg", "amplitude_deg", "period_yr"), float),
+}
+
+
+def stretch_table(items: Iterable[Item]) -> list[dict[str, Cell]]:
+    """A plot has no times, and so no rows."""
+    findings = ((item.id, examine(item.data)) for item in items if isinstance(item.data, AngleSeries | Orbit))
+    return [
+        {
+            "id": id,
+            "argument": finding.series.argument or None,
+            "libration_kind": finding.kind_of(stretch) or None,
+            "start_yr": stretch.start_yr,
+            "end_yr": stretch.end_yr,
+            "centre_deg": stretch.centre_deg,
+            "amplitude_deg": stretch.amplitude_deg,
+            "period_yr": stretch.period_yr,
+        }
+        for id, finding in findings
+        for stretch in finding.libration.stretches
+    ]
+
+
+def project_stretches(store: Store, rows: Sequence[int], progress: Progress = SILENT) -> list[dict[str, Cell]]:
+    return stretch_table(store.items.load(row) for row in progress.each("Measuring", rows))
+
+
+def export_stretches(store: Store, rows: Sequence[int], path: Path, progress: Progress = SILENT) -> int:
+    check_output(path, [store.path, *store.items.files()], STRETCH_TYPES)
+    records = project_stretches(store, rows, progress)
+    write_table(path, STRETCH_TYPES, records)
+    return len(records)
