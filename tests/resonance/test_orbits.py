@@ -9,7 +9,7 @@ from vclass.resonance.analysis.search.ranking import candidate_arguments, judge_
 from vclass.resonance.arguments.planets import AXES_AU
 from vclass.resonance.measurements import measure_angle
 from vclass.resonance.nominal import nominal_resonances
-from vclass.resonance.orbit import Orbit
+from vclass.resonance.orbit import Orbit, SecularOrbit
 from vclass.sciences.options import read_options
 from vclass.workflows.items.importing import import_files
 
@@ -113,6 +113,12 @@ def test_the_other_candidates_leave_out_the_present_one():
     names = [finding.series.argument for finding in other_findings(orbit_with({"Jupiter": 3}, -2, swing(0, 40)), 5)]
     assert names[0] == "3J-2-1+0"
     assert "3J-2" not in names
+
+
+def test_a_secular_orbit_offers_only_the_arguments_of_its_planets():
+    orbit = orbit_with({"Saturn": 3}, -2, swing(0, 40), {"Saturn": 9.55})
+    secular = SecularOrbit(orbit.time_yr, orbit.body_rows, orbit.planet_names, orbit.planet_rows)
+    assert [finding.series.argument for finding in other_findings(secular, 5)] == ["kozai"]
 
 
 def write_run(path, **orbits):

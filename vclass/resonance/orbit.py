@@ -72,7 +72,9 @@ class Orbit:
         return elements[longitude].astype(float)
 
     def has(self, argument: Argument) -> bool:
-        return all(name in (self.planets[planet] if planet else self.elements) for name, planet in argument.terms)
+        return all(
+            name in (self.planets.get(planet, {}) if planet else self.elements) for name, planet in argument.terms
+        )
 
     def resolve(self, text: str) -> Argument:
         """Raises ValueError with the reason, where this orbit does not have that argument."""

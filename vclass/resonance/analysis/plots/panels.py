@@ -183,7 +183,8 @@ def _shaded(pixels: Array, ink: Array) -> list[Panel]:
 def _split(pixels: Array, ink: Array, panel: Panel) -> list[Panel]:
     """Panels that share an axis have no space between them, only a line like the frame."""
     rows, columns = slice(int(panel.top), int(panel.bottom) + 1), slice(int(panel.left), int(panel.right) + 1)
-    if np.median(ink[int(panel.bottom), columns]) < 0.5:
+    is_cut_off = min(panel.top, panel.left) < 0 or panel.bottom >= len(ink)
+    if is_cut_off or np.median(ink[int(panel.bottom), columns]) < 0.5:
         return [panel]
     frame = np.median(np.atleast_3d(pixels)[int(panel.bottom), columns], axis=0)
     like_frame = contrast(pixels[rows, columns], frame) < 0.2
