@@ -15,6 +15,7 @@ pytestmark = needs_data
     ("name", "task", "by_model", "by_rule", "recall"),
     [
         ("lightcurves", "pulsation", 0.96, 0.94, 0.9),
+        ("k2-hard", "pulsation", 1, 1, 1),
         ("m12-images", "resonance", 0.93, None, 0.5),
         ("m12-series", "resonance", 0.95, 0.94, 0.5),
         ("z1-series", "resonance", 0.95, 0.9, 0.5),

@@ -2,7 +2,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from making import TIME_S, foreign_model, labels_of, read_csv, sine_ppt, synthetic_project, write_columns
+from making import foreign_model, labels_of, synthetic_project
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QInputDialog
 
@@ -11,7 +11,6 @@ from vclass.gui.dialogs.accept_dialog import AcceptDialog
 from vclass.gui.dialogs.card_dialog import CardDialog
 from vclass.gui.dialogs.classes_dialog import ClassesDialog
 from vclass.gui.photometry.injection import InjectDialog, RecoveryDialog
-from vclass.gui.widgets.text_table import TextTable
 from vclass.learning.library import bundled_model
 from vclass.learning.onnx_model import OnnxModel
 from vclass.workflows.labels.audit import audit_result, start_audit
@@ -22,42 +21,6 @@ def click_at(user, plots, plot, x, y, modifier=Qt.KeyboardModifier.NoModifier):
     where = plots.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, y)))
     user.qtbot.mouseClick(plots.viewport(), Qt.MouseButton.LeftButton, modifier, where)
     user.settle()
-
-
-def test_confirming_a_candidate(user, tmp_path, monkeypatch):
-    flux = sine_ppt() + sine_ppt(amplitude=4, frequency_uhz=6000, noise=0)
-    with Project(tmp_path / "p.vclass", "pulsation") as project:
-        project.add(
-            write_columns(tmp_path / "s.csv", "time_s,flux_ppt", np.r_[TIME_S, TIME_S + 1e6], np.r_[flux, flux])
-        )
-    user.open(tmp_path / "p.vclass")
-    view = user.inspect.view
-    click_at(user, view.plots, view.plots.spectrum_plot, 6020, 2)
-    assert float(view.plots.fold_plot.getAxis("bottom").labelText.split()[2]) == pytest.approx(6000, abs=3)
-    click_at(user, view.plots, view.plots.spectrum_plot, 3000, 2, Qt.KeyboardModifier.ShiftModifier)
-    assert view.solution.frequencies_uhz == pytest.approx([3000], abs=1)
-    user.click(view.fit_all)
-    user.settle()
-    assert view.peaks.item(1, 6).text() == "2f1"
-    user.choose(view.unit, "period")
-    assert view.peaks.item(0, 1).text().startswith("333.3")
-    monkeypatch.setattr("vclass.gui.photometry.curve_view.ask_to_save", lambda *_: tmp_path / "f.csv")
-    user.click(view.export)
-    view.window_box.click()
-    user.choose(view.visit, "Visit 2")
-    user.settle()
-    user.type(view.band, "5000, 7000")
-    user.press("Return")
-    user.settle()
-    user.window.grab()
-    assert len(view.data.curve.time_s) == 600
-    assert view.peaks.item(0, 1).text()[:5] == "166.6"
-    assert [round(float(row["amplitude_ppt"])) for row in read_csv(tmp_path / "f.csv") if row["fitted"] == "true"] == [
-        10,
-        4,
-    ]
-    user.menu("Item", "Classify each visit")
-    assert user.dialog().findChild(TextTable).item(1, 3).text() == "pulsator"
 
 
 def test_injection(user, project):

@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from making import curve, sine_ppt
 
+from vclass.photometry.analysis.cleaning import clean
 from vclass.photometry.analysis.peaks import search_peaks
-from vclass.photometry.analysis.periodogram import periodogram, periodogram_in
-from vclass.photometry.analysis.prewhitening import prewhiten
+from vclass.photometry.analysis.periodogram import periodogram, periodogram_of
+from vclass.photometry.fitting.plan import Plan
+from vclass.photometry.fitting.prewhitening import prewhiten
 
 TIME_S = np.arange(4000) * 120.0
 SIGMA_PPT = np.where(TIME_S % 160_000 < 100_000, 4.0, 10.0)
@@ -15,12 +19,9 @@ def uneven(seed, amplitude=0.0):
     return curve(TIME_S, noise + sine_ppt(TIME_S, amplitude, noise=0))
 
 
-def test_noisy_stretches_count_less_and_amplitudes_stay_true(monkeypatch):
+def test_noisy_stretches_count_less_and_amplitudes_stay_true():
     stars = [uneven(seed, 1.5) for seed in range(40)]
-    weighted = periodogram(stars[0])
-    with monkeypatch.context() as patch:
-        patch.setattr("vclass.photometry.analysis.periodogram.point_weights", lambda residual: None)
-        plain = periodogram_in(stars[0], None)
+    weighted, plain = periodogram(stars[0]), periodogram_of(stars[0], clean(stars[0]), weights=[None])
     assert np.median((plain.noise_ppt / weighted.noise_ppt)[plain.in_band]) > 1.2
     assert np.mean([search_peaks(star).peak.amplitude_ppt for star in stars]) == pytest.approx(1.5, abs=0.06)
 
@@ -43,7 +44,15 @@ def test_filled_in_values_do_not_take_over():
 
 
 def test_prewhitening_gains_from_the_weights_and_its_errors_say_so():
-    modes = [prewhiten(uneven(seed, 20), [3000]).modes[0] for seed in range(100)]
+    modes = [prewhiten(uneven(seed, 20), Plan.of([3000])).modes[0] for seed in range(100)]
     misses = np.array([mode.peak.amplitude_ppt - 20 for mode in modes])
     assert misses.std() < 0.85 * np.sqrt(2 * np.mean(SIGMA_PPT**2) / len(TIME_S))
     assert 0.8 < np.std(misses / [mode.amplitude_error_ppt for mode in modes]) < 1.25
+
+
+def test_error_bars_are_used_where_they_tell_the_noise_and_not_where_they_mislead():
+    rng = np.random.default_rng(0)
+    sigma = rng.choice([3.0, 15.0], len(TIME_S))
+    star = curve(TIME_S, sigma * rng.standard_normal(len(TIME_S)))
+    assert periodogram(replace(star, error_ppt=sigma, clip_sigma=0)).gain > 2
+    assert periodogram(replace(star, error_ppt=rng.permutation(sigma), clip_sigma=0)).gain == 1

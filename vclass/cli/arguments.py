@@ -1,6 +1,7 @@
 """The grammar of the command line. Each command names the function that runs it, which is imported only then."""
 
 import argparse
+import math
 from argparse import ArgumentParser
 from collections.abc import Callable
 from pathlib import Path
@@ -223,6 +224,12 @@ def _model_commands(command: AddCommand) -> None:
     sub.add_argument("--classes", metavar="A,B,…", help="the order of its outputs")
 
 
+def _add_stretch(parser: ArgumentParser) -> None:
+    days = "a Julian date, the file's own time in days, or days from the first point"
+    parser.add_argument("--from", dest="start", type=float, metavar="T", help=days)
+    parser.add_argument("--to", dest="end", type=float, metavar="T", help="likewise")
+
+
 def _photometry_commands(command: AddCommand) -> None:
     sub = command("visits", "photometry.visits", "classify each visit of a star")
     add_paths(sub)
@@ -236,6 +243,50 @@ def _photometry_commands(command: AddCommand) -> None:
     add_where(sub)
     add_output(sub, "TABLE", required=False)
     sub.add_argument("--band", metavar="LOW,HIGH", help="in µHz; by default 833 to Nyquist")
+    sub.add_argument(
+        "--add", action="append", default=[], metavar="F", help="fit 2900.5, =2900.5 (fixed) or 2f1 (tied)"
+    )
+    sub.add_argument("--search", action="store_true", help="search on from --add or from a saved solution")
+    sub.add_argument("--tie", action="store_true", help="tie harmonics and combinations to their parents")
+    sub.add_argument("--save", action="store_true", help="keep the solutions in the project")
+    sub.add_argument("--spectrum", type=Path, metavar="TABLE", help="write the spectrum before and after prewhitening")
+    sub.add_argument("--fit", type=Path, metavar="TABLE", help="write each point with its fit and residual")
+    add_labeller(sub)
+
+    sub = command("mask", "photometry.mask", "leave a stretch of a light curve out of its analysis")
+    add_project(sub)
+    sub.add_argument("id", metavar="ID")
+    _add_stretch(sub)
+    sub.add_argument(
+        "--above", type=float, default=-math.inf, metavar="FLUX", help="only the points above this, in ppt"
+    )
+    sub.add_argument("--below", type=float, default=math.inf, metavar="FLUX", help="only the points below this")
+    sub.add_argument("--clear", action="store_true", help="take back all its masks")
+    add_labeller(sub)
+
+    sub = command("clean", "photometry.clean", "set the clipping and detrending of some or all light curves")
+    add_project(sub)
+    sub.add_argument("ids", nargs="*", metavar="ID", help="by default, all that pass the filter")
+    add_where(sub)
+    sub.add_argument("--clip", type=float, metavar="SIGMA", help="4.5 at first; 0 keeps every point")
+    sub.add_argument("--detrend", type=float, metavar="HOURS", help="take out longer periods; 0 leaves them in")
+    add_labeller(sub)
+
+    sub = command("figure", "photometry.figure", "draw a light curve for print, as PDF, PNG or SVG")
+    add_project(sub)
+    sub.add_argument("id", metavar="ID")
+    views = "inspect (four plots), curve, residuals, spectrum, fold, sliding, window or echelle"
+    sub.add_argument("--view", default="inspect", metavar="V", help=views)
+    add_output(sub, "FIGURE")
+    _add_stretch(sub)
+    sub.add_argument("--dates", action="store_true", help="plot against BJD, or the file's own dates")
+    sub.add_argument("--band", metavar="LOW,HIGH", help="the range of the spectrum and the sliding FT, in µHz")
+    sub.add_argument("--unit", choices=("uhz", "cpd", "period"), default="uhz", help="of the frequency axis")
+    sub.add_argument("--period", default="", metavar="P", help="of the fold, in days or as in 345s or 2900uHz")
+    sub.add_argument("--epoch", type=float, metavar="T", help="the date of phase 0")
+    sub.add_argument("--bins", type=int, default=24, metavar="N", help="of the fold")
+    sub.add_argument("--window", type=float, metavar="HOURS", help="of the sliding FT")
+    sub.add_argument("--spacing", type=float, metavar="SECONDS", help="of the échelle diagram")
 
     sub = command("inject", "photometry.inject", "measure completeness and amplitude limits")
     add_paths(sub)

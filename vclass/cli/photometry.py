@@ -1,31 +1,45 @@
 """The commands that look closely at light curves, from files or from a project."""
 
+import math
 from argparse import Namespace
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from vclass.cli.console import say, status_after
 from vclass.cli.values import assignments, is_project, options_in
 from vclass.core.errors import UsageError
 from vclass.core.files import StrPath
-from vclass.core.items import Item
+from vclass.core.items import Cell, Item
 from vclass.core.progress import Progress
 from vclass.core.text_tables import aligned, record_rows
 from vclass.learning.library import load_model
 from vclass.learning.model import Model
-from vclass.photometry import frequency_table as listing
-from vclass.photometry.analysis.prewhitening import checked_band, prewhiten_automatically
+from vclass.photometry.analysis.times import to_seconds
 from vclass.photometry.curve import LightCurve
+from vclass.photometry.edits import MASKS, Cleaning, with_masks
+from vclass.photometry.fitting.plan import Plan, checked_band
+from vclass.photometry.fitting.prewhitening import FitError
+from vclass.photometry.frequency_table import SolutionFiles, StarSolution
 from vclass.photometry.recovery import LIMIT_TYPES, InjectionSettings, check_recovery_outputs, inject_and_recover
+from vclass.photometry.stars import FigureChoices, check_figure_output, curve_of, inspection_of, save_figure, solve
+from vclass.photometry.units import quoted
 from vclass.photometry.visit_table import VISIT_TYPES, visit_table
 from vclass.project.store import Store
 from vclass.sciences.table import get_task
 from vclass.sciences.targets import check_output, without_outputs
 from vclass.tables.writers import Record, table_format, write_table
+from vclass.workflows.items.changes import edit_items, rows_named, save_solution
 from vclass.workflows.models.predict import find_model
+from vclass.workflows.project import Project
 from vclass.workflows.reading import read as reading
 
+PRINTED = (
+    *("id", "name", "frequency_uhz", "frequency_error_uhz", "period_s", "amplitude_ppt", "amplitude_error_ppt"),
+    *("amplitude", "amplitude_error", "flux_unit", "phase_deg", "phase_error_deg", "epoch_d", "time_system"),
+    *("snr", "fap", "multiplet", "constraint", "remark"),
+)
 CheckOutputs = Callable[[Path, Sequence[StrPath]], list[Path]]
 """Given the output's path and the inputs, checks and returns all the paths that a command writes."""
 
@@ -58,7 +72,7 @@ def _one_table(types: Mapping[str, type]) -> CheckOutputs:
     return check
 
 
-def _print(types: Mapping[str, type], records: Sequence[Record]) -> None:
+def _print(types: Iterable[str], records: Sequence[Record]) -> None:
     print(*aligned(record_rows(types, records)), sep="\n")
 
 
@@ -79,19 +93,123 @@ def visits(args: Namespace, progress: Progress) -> int:
 
 def frequencies(args: Namespace, progress: Progress) -> int:
     band = checked_band(args.band) if args.band else None
-    items, _, failures = _load(args, _one_table(listing.TABLE_TYPES))
-    tables = [
-        (
-            item.id,
-            listing.frequency_table(prewhiten_automatically(cast(LightCurve, item.data), band_uhz=band), unfitted=1),
-        )
-        for item in progress.each("Prewhitening", items)
-    ]
-    if args.output:
-        listing.save_frequencies(args.output, tables)
+    files = SolutionFiles(args.output, args.spectrum, args.fit)
+    failures: list[reading.Failure] = []
+
+    def solved(item: Item, stored: Mapping[str, Any] | None) -> Iterator[StarSolution]:
+        """Nothing if the fit fails."""
+        plan, search = Plan.from_dict(stored or {}), args.search or not (args.add or stored)
+        plan = replace(plan, band_uhz=band or plan.band_uhz)
+        try:
+            star = solve(item, plan, args.add, search, args.tie, Progress(cancel=progress.cancel))
+        except FitError as error:
+            failures.append(reading.Failure(item.id, str(error)))
+            return
+        for note in star.notes:
+            say(f"{item.id}: {note}")
+        yield star
+
+    def in_project(project: Project) -> Iterator[StarSolution]:
+        store = project.store
+        for row in progress.each("Prewhitening", store.select(args.where).tolist()):
+            for star in solved(store.items.load(row), store.items.solution(row)):
+                if args.save and star.solution.modes:
+                    save_solution(store, row, star.solution.plan.as_dict(), project.labeller)
+                yield star
+
+    if is_project(args.paths[0]):
+        with _curve_project(args.paths[0], args.labeller) as project:
+            files.check([*args.paths, *project.store.items.files()])
+            records = files.write(in_project(project))
+    elif args.save:
+        raise UsageError("--save needs a project to keep the solutions in.")
     else:
-        _print(listing.TABLE_TYPES, [{"id": id, **record} for id, table in tables for record in table])
+        files.check(args.paths)
+        found = reading.inspect(without_outputs(args.paths, files.paths), get_task("pulsation"), options_in(args))
+        failures += found.failures
+        records = files.write(
+            star for item in progress.each("Prewhitening", found.items) for star in solved(item, None)
+        )
+    if not args.output and records:
+        hidden = ("amplitude", "amplitude_error", "flux_unit") if all(r["flux_unit"] == "ppt" for r in records) else ()
+        names = [name for name in PRINTED if name not in hidden and any(record.get(name) for record in records)]
+        _print(names, [_with_all_digits(record) for record in records])
     return status_after(failures)
+
+
+def _with_all_digits(record: dict[str, Cell]) -> dict[str, Cell]:
+    """Six digits, as in other tables, are too few for a date, or for a frequency from months of data."""
+    texts = {"epoch_d": f"{record['epoch_d']:.6f}"} if record["epoch_d"] is not None else {}
+    for name in ("frequency_uhz", "period_s", "amplitude_ppt", "phase_deg"):
+        if record.get(name) is None:
+            continue
+        error = name.replace("_", "_error_")
+        texts[name] = quoted(cast(float, record[name]), cast(float, record[error])).split()[0]
+    return record | texts
+
+
+def _curve_project(path: Path, labeller: str | None = None) -> Project:
+    project = Project(path, labeller=labeller)
+    if LightCurve.kind not in project.store.task.kinds:
+        project.close()
+        raise UsageError("This command is for light curves.")
+    return project
+
+
+def mask(args: Namespace, progress: Progress) -> int:
+    if args.clear == (args.start is not None or args.end is not None):
+        raise UsageError("Give --from and --to, or --clear.")
+    with _curve_project(args.project, args.labeller) as project:
+        items, row = project.store.items, project.store.items.row_of(args.id)
+        if args.clear:
+            edit_items(project.store, [row], {MASKS: None}, project.labeller)
+            say(f"{args.id} has no masked points.")
+            return 0
+        curve = curve_of(items.load(row, edited=False))
+        stretch = to_seconds(curve, args.start, args.end)
+        limits = (args.above, args.below) if math.isfinite(args.above) or math.isfinite(args.below) else ()
+        edits, count = with_masks(curve, items.edits(row), [[*stretch, *limits]])
+        edit_items(project.store, [row], edits, project.labeller)
+    say(f"Masked {count:,} of the {len(curve.time_s):,} points of {args.id}.")
+    return 0
+
+
+def clean(args: Namespace, progress: Progress) -> int:
+    given = {"clip_sigma": args.clip, "detrend_h": args.detrend}
+    given = {name: value for name, value in given.items() if value is not None}
+    if not given:
+        raise UsageError("Give --clip, --detrend or both.")
+    edits = {name: value for name, value in Cleaning().changed(given).as_edits().items() if name in given}
+    with _curve_project(args.project, args.labeller) as project:
+        store = project.store
+        rows = rows_named(store, args.ids) if args.ids else store.select(args.where).tolist()
+        edit_items(store, rows, edits, project.labeller, progress=progress)
+    say("Changed 1 item." if len(rows) == 1 else f"Changed {len(rows):,} items.")
+    return 0
+
+
+def figure(args: Namespace, progress: Progress) -> int:
+    choices = FigureChoices(
+        period=args.period,
+        epoch_d=args.epoch,
+        bins=args.bins,
+        dates=args.dates,
+        unit={"uhz": "µHz", "cpd": "cycles/day"}.get(args.unit, args.unit),
+        range_uhz=checked_band(args.band) if args.band else None,
+        time_d=None if args.start is None and args.end is None else (args.start, args.end),
+        window_h=args.window,
+        spacing_s=args.spacing,
+    )
+    with _curve_project(args.project) as project:
+        store = project.store
+        inputs, row = [args.project, *store.items.files()], store.items.row_of(args.id)
+        check_figure_output(args.output, inputs)
+        item, stored, slow = store.items.load(row), store.items.solution(row), store.task.name != "pulsation"
+    star = None
+    if stored or args.view in ("residuals", "echelle"):
+        star = solve(item, Plan.from_dict(stored or {}), search=not stored, progress=progress)
+    save_figure(args.output, inspection_of(item, choices, star, slow), args.view, inputs)
+    return 0
 
 
 def inject(args: Namespace, progress: Progress) -> int:

@@ -9,6 +9,8 @@ import numpy as np
 
 from vclass.core.items import DAY_S, Array, Cell
 
+CLIP_SIGMA = 4.5
+
 
 @dataclass(frozen=True, eq=False)
 class LightCurve:
@@ -35,6 +37,15 @@ class LightCurve:
     """Set where the file gives no reference flux. `flux_ppt` and `error_ppt` are then in this unit, not in ppt."""
     time_precision_s: float = 0.0
     """The step to which the file's times are rounded, where that is coarse for their cadence."""
+    clip_sigma: float = CLIP_SIGMA
+    """How far a point that does not repeat may stray before the analysis leaves it out; 0 keeps every point."""
+    masked_s: Array | None = None
+    """The times of the points that the user has masked, which are in none of the other arrays."""
+    masked_ppt: Array | None = None
+    undated_s: Array | None = None
+    """Where masks hide it: the times at which curves begin that were joined without dates."""
+    trend_ppt: Array | None = None
+    """What the user's detrending has taken from `flux_ppt`."""
 
     @property
     def flux_unit(self) -> str:
@@ -68,6 +79,18 @@ class LightCurve:
         edges = [*self.visit_starts.tolist(), len(self.time_s)]
         return list(map(slice, edges, edges[1:]))
 
+    def only(self, kept: Array) -> "LightCurve":
+        """The points of this mask, at the times that they had."""
+        visit = np.searchsorted(self.visit_starts, np.flatnonzero(kept), "right")
+        return replace(
+            self,
+            time_s=self.time_s[kept],
+            flux_ppt=self.flux_ppt[kept],
+            visit_starts=np.flatnonzero(np.diff(visit, prepend=0)),
+            error_ppt=None if self.error_ppt is None else self.error_ppt[kept],
+            trend_ppt=None if self.trend_ppt is None else self.trend_ppt[kept],
+        )
+
     def visits(self) -> Iterator["LightCurve"]:
         """Each visit as a light curve of its own."""
         if len(self.visit_starts) == 1:
@@ -83,6 +106,9 @@ class LightCurve:
                 start_jd=None if self.start_jd is None else self.start_jd + time_s[0] / DAY_S,
                 start_d=None if self.start_d is None else self.start_d + time_s[0] / DAY_S,
                 error_ppt=None if self.error_ppt is None else self.error_ppt[visit],
+                trend_ppt=None if self.trend_ppt is None else self.trend_ppt[visit],
+                masked_s=None,
+                masked_ppt=None,
             )
 
     def key_arrays(self) -> tuple[Array, ...]:

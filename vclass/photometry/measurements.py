@@ -9,7 +9,9 @@ from vclass.core.prediction import Measurements
 from vclass.photometry.analysis.peaks import search_peaks
 from vclass.photometry.curve import LightCurve
 
-CURVE_COLUMNS = dict.fromkeys(("peak_uhz", "peak_ppt", "snr", "fap", "slow_peak_uhz", "slow_snr"), float)
+CURVE_COLUMNS = dict.fromkeys(
+    ("peak_uhz", "peak_ppt", "snr", "fap", "slow_peak_uhz", "slow_snr", "peak_error_uhz"), float
+)
 
 
 def measure_curve(curve: LightCurve) -> Measurements:
@@ -17,6 +19,8 @@ def measure_curve(curve: LightCurve) -> Measurements:
     values: dict[str, Cell] = {}
     if peak := search.peak:
         values |= {"peak_uhz": peak.frequency_uhz, "snr": peak.snr, "fap": peak.fap}
+        # The error of a lone sine's frequency (Montgomery & O'Donoghue 1999, DSSN 13, 28)
+        values["peak_error_uhz"] = 0.44 * search.periodogram.resolution_uhz / max(peak.snr, 1)
         if not curve.difference_unit:
             values["peak_ppt"] = peak.amplitude_ppt
     if slow := search.slow_peak:

@@ -97,8 +97,12 @@ def inject_and_recover(
         (rule,) = rule_classes(model.card.task, [curve])
         record: Record = {"id": item.id, "predicted": predicted, "trials": 0, "rule": rule}
         record["flags"] = with_rule_flag("", predicted, rule)
+        if curve.difference_unit:  # no limit can be given in ppt
+            limits.append(record | {"flags": f"{record['flags']} no_reference_flux".strip()})
+            continue
         limits.append(record | (_noise_limits(curve) if predicted else {}))
-        quiet += [(item, limits[-1])] * (predicted == "nov" and not periodogram(curve).skip_reason)
+        if predicted == "nov" and not periodogram(curve).skip_reason:
+            quiet.append((item, limits[-1]))
     chunks = [
         (item, range(n, min(n + _CHUNK, settings.trials)))
         for item, _ in quiet

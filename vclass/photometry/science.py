@@ -6,6 +6,7 @@ from typing import Any
 
 from vclass.photometry.archives import star_links
 from vclass.photometry.curve import LightCurve
+from vclass.photometry.edits import edit_notes, edited_curve
 from vclass.photometry.encoders.paper_inputs import paper_statistics
 from vclass.photometry.encoders.table import ENCODERS
 from vclass.photometry.figures.thumbnails import CURVE_VIEWS, curve_thumbnail
@@ -16,8 +17,10 @@ from vclass.photometry.options import CurveOptions
 from vclass.photometry.readers.dispatch import COMPANIONS, FILE_READERS, TABLE_READERS
 from vclass.photometry.readers.exported import write_curve
 from vclass.photometry.rule import pulsation_rule, variability_rule
+from vclass.photometry.shared_peaks import has_shared_peak
 from vclass.photometry.simulation.table import GENERATORS, PRESETS
 from vclass.photometry.tasks import PULSATION, VARIABILITY
+from vclass.photometry.vetoes import pulsation_veto, variability_veto
 from vclass.photometry.wording import WORDING
 from vclass.sciences.protocol import BuiltInTask, Kind, Science
 
@@ -41,6 +44,9 @@ LIGHT_CURVE = Kind(
     statistics=paper_statistics,
     figures=_paper_figures,
     join=join_curves,
+    edited=edited_curve,
+    edited_notes=edit_notes,
+    shared_flags={"peak_shared_with_other_stars": has_shared_peak},
     links=star_links,
 )
 
@@ -48,15 +54,16 @@ SCIENCE = Science(
     "photometry",
     kinds=(LIGHT_CURVE,),
     tasks=(
-        BuiltInTask(PULSATION, pulsation_rule, "sky", {"run_share": (0.1, 0.3), "variable_share": 0.5}),
+        BuiltInTask(PULSATION, pulsation_rule, "sky", {"run_share": (0.1, 0.3), "variable_share": 0.5}, pulsation_veto),
         BuiltInTask(
             VARIABILITY,
             variability_rule,
             "variability",
             {"run_share": (0.3, 0.6), "instrument": "tess", "snr": (10, 150)},
+            variability_veto,
         ),
     ),
-    analysis_version=2,
+    analysis_version=3,
     options=CurveOptions,
     file_readers=FILE_READERS,
     table_readers=TABLE_READERS,

@@ -7,7 +7,7 @@ CURVES = (LightCurve.kind,)
 PULSATION = built_in_task("pulsation", "Pulsating stars", CURVES, {"nov": "Not seen to vary", "pulsator": "Pulsator"})
 VARIABILITY = built_in_task(
     "variability",
-    "Kinds of variable star",
+    "Kinds of variable hot subdwarf",
     CURVES,
     {
         "nov": "Not seen to vary",

@@ -205,6 +205,22 @@ class ModelTable:
             yield np.array(rows), np.frombuffer(b"".join(blobs), "<f2").reshape(len(rows), -1)
             after = rows[-1]
 
+    def set_flag(self, model: StoredModel, flag: str, rows: Sequence[int] | Array) -> None:
+        """Give it to these rows' predictions, and take it from all others."""
+        sql = "SELECT item, flags FROM predictions WHERE model = ? AND instr(flags, ?)"
+        flagged, wanted = dict(self._db.rows(sql, model.number, flag)), set(map(int, rows))
+        new = list(wanted - set(flagged))
+        others = self.flags(model, new)
+        changed = {row: f"{others.get(row, '')} {flag}".strip() for row in new}
+        for row in set(flagged) - wanted:
+            changed[row] = " ".join(word for word in flagged[row].split() if word != flag)
+        if changed:
+            with self._db.writing() as connection:
+                connection.executemany(
+                    "UPDATE predictions SET flags = ? WHERE model = ? AND item = ?",
+                    [(flags or None, model.number, row) for row, flags in changed.items()],
+                )
+
     def flags(self, model: StoredModel, rows: Sequence[int] | Array) -> dict[int, str]:
         sql = f"SELECT item, flags FROM predictions WHERE model = ? AND flags IS NOT NULL AND item {AMONG}"
         return dict(self._db.rows(sql, model.number, listed(rows)))

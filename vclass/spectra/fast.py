@@ -53,7 +53,14 @@ def spectrum(time_s: ArrayLike, flux_ppt: ArrayLike, frequency_uhz: ArrayLike) -
     time = time - time[0]
     if flux.ndim == 2 and len(flux) >= _MATRIX_ROWS and len(time) * len(grid) <= _MATRIX_CELLS:
         return _by_matrix(time, flux - mean, grid)
-    return _by_nufft(time, flux - mean, grid[0] * 1e-6, step * 1e-6, len(grid))
+    amplitudes: Array = np.abs(_by_nufft(time, flux - mean, grid[0] * 1e-6, step * 1e-6, len(grid))) * (2 / len(time))
+    return amplitudes
+
+
+def window_sums(time_s: Array, weights: Array, grid_uhz: Array) -> Array:
+    """Σ weight · exp(−2πift) on an even grid, with t from the first time. Nothing is checked or taken out."""
+    step = (grid_uhz[-1] - grid_uhz[0]) / max(len(grid_uhz) - 1, 1)
+    return _by_nufft(time_s - time_s[0], weights, grid_uhz[0] * 1e-6, step * 1e-6, len(grid_uhz))
 
 
 def _by_nufft(time_s: Array, flux: Array, first_hz: float, step_hz: float, count: int) -> Array:
@@ -66,8 +73,8 @@ def _by_nufft(time_s: Array, flux: Array, first_hz: float, step_hz: float, count
     planner = _plan if size <= _MAX_PLANNED else _plan.__wrapped__
     plan = planner(size, flux.size // len(time_s), threading.get_ident())
     plan.setpts(_radians(step_hz * time_s))
-    amplitudes: Array = np.abs(plan.execute(strengths)[..., :count]) * (2 / len(time_s))
-    return amplitudes
+    sums: Array = plan.execute(strengths)[..., :count]
+    return sums
 
 
 def _radians(cycles: Array) -> Array:

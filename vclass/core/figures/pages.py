@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
+from matplotlib import rc_context
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
@@ -36,5 +37,14 @@ def save_pages(path: Path, pages: Iterable[Figure]) -> None:
             with PdfPages(content) as pdf:
                 for page in pages:
                     pdf.savefig(page)
+    with atomic_write(path) as draft:
+        draft.write_bytes(content.getbuffer())
+
+
+def save_print_figure(path: Path, figure: Figure) -> None:
+    """As PDF, PNG or SVG, at 300 dots per inch and with the TrueType fonts that journals ask for."""
+    content = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"), rc_context({"pdf.fonttype": 42}):
+        figure.savefig(content, format=path.suffix.lower().lstrip("."), dpi=300)
     with atomic_write(path) as draft:
         draft.write_bytes(content.getbuffer())

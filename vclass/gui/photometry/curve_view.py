@@ -1,270 +1,288 @@
-"""Inspecting a light curve: its plots, and the tools to confirm a candidate."""
+"""Inspecting a light curve: its plots, and the tools that lead from a first look to a paper's table and figure."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSplitter
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from vclass.core.errors import UsageError
-from vclass.core.items import Cell, Item
+from vclass.core.items import Item
 from vclass.core.parameters import Range
-from vclass.core.progress import Progress
-from vclass.core.text_tables import cell_text
+from vclass.gui.photometry.cleaning_panel import CleaningPanel
 from vclass.gui.photometry.curve_plots import LEGEND, CurvePlots
-from vclass.gui.photometry.frequency_axis import UNITS, in_unit
-from vclass.gui.photometry.plot_data import CurvePlotData, Folded
+from vclass.gui.photometry.fold_panel import FoldPanel
+from vclass.gui.photometry.last_plot import LastPlot
+from vclass.gui.photometry.saving import SaveMenu
+from vclass.gui.photometry.solution_panel import SolutionPanel
+from vclass.gui.photometry.solver import Result, Solver
 from vclass.gui.science_views import InspectView
-from vclass.gui.widgets.controls import button, combo_box, configured
-from vclass.gui.widgets.file_dialogs import TABLES, ask_to_save
+from vclass.gui.widgets.controls import button, check_box, combo_box
 from vclass.gui.widgets.layouts import column, container, row
 from vclass.gui.widgets.text import ErrorLabel, legend_label
-from vclass.gui.widgets.text_table import TextTable
+from vclass.photometry.analysis.folding import BINS, Fold, fold
 from vclass.photometry.analysis.peaks import peak_near
-from vclass.photometry.analysis.prewhitening import Solution, checked_band, prewhiten, prewhiten_automatically
-from vclass.photometry.analysis.sliding import spectral_window
-from vclass.photometry.curve import LightCurve
-from vclass.photometry.frequency_table import frequency_table, save_frequencies
+from vclass.photometry.analysis.times import TimeAxis
+from vclass.photometry.fitting.plan import Plan
+from vclass.photometry.inspection import Inspection
+from vclass.photometry.stars import curve_of
+from vclass.photometry.units import UNITS
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import LatestRequest
 
 MIN_VISIT_POINTS = 5
-Table = list[dict[str, Cell]]
+TABLE_HEIGHT = 205
 
 
 class CurveView(InspectView):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._with_slow_peaks = session.task.name != "pulsation"
         self._item: Item | None = None
-        self._all_visits: CurvePlotData | None = None
-        self.data: CurvePlotData | None = None
-        self.solution: Solution | None = None
-        self._table: Table = []
-        self._band: Range | None = None
-        self._progress = Progress()
-        self._visiting, self._folding, self._solving, self._windowing = (LatestRequest(session.jobs) for _ in range(4))
+        self._row: int | None = None
+        self._all_visits: Inspection | None = None
+        self._kept_zoom: tuple[int | None, Range | None] = (None, None)
+        self.shown: Inspection | None = None
+        self._visiting, self._folding = LatestRequest(session.jobs), LatestRequest(session.jobs)
+        self._solver = Solver(session, self._solved)
 
-        self.plots = CurvePlots(with_slow_peaks=session.task.name != "pulsation")
+        self.plots = CurvePlots()
         self.plots.peak_clicked.connect(self._peak_clicked)
-        self.toggle = button("Peaks", self._toggled, "List the peaks, prewhiten, and choose a visit, band or unit")
+        self.plots.curve_view.dragged.connect(self._dragged)
+        self.problem = ErrorLabel()
+        self.toggle = button("Tools", self._toggled, "Fit frequencies, fold, mask and change the plots")
         self.toggle.setCheckable(True)
-        self.visit = combo_box([], self._visit_chosen)
-        self.unit = combo_box(list(UNITS), self._unit_chosen)
-        self.band = configured(
-            QLineEdit(), placeholderText="Band in µHz: low, high", minimumWidth=170, maximumWidth=190
-        )
-        self.band.editingFinished.connect(self._band_typed)
-        self.window_box = QCheckBox("Spectral window")
-        self.window_box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.window_box.clicked.connect(self._show_last_plot)
-        self.peaks = TextTable()
-        self._problem = ErrorLabel()
-        self.peaks.setSelectionBehavior(TextTable.SelectionBehavior.SelectRows)
-        self.peaks.setSelectionMode(TextTable.SelectionMode.SingleSelection)
-        self.peaks.cellClicked.connect(lambda line, _: self._fold_on(self._frequency(line)))
-        self.peaks.cellDoubleClicked.connect(lambda line, _: self._fit_or_restore(line))
-        self.fit = button(
-            "Prewhiten",
-            self._fit_selected,
-            "Fit and remove the chosen peak, as a Shift-click in the spectrum does; a fitted one is put back",
-        )
-        self.fit_all = button(
-            "Automatic",
-            lambda: self._solve(self._fitted, automatic=True),
-            "Prewhiten until no significant peak is left",
-        )
-        self.reset = button("Reset", lambda: self._solve([]))
-        self.export = button("Export…", self._export)
-        controls = row(self.visit, self.unit, self.band, self.window_box, None)
-        actions = column(self.fit, self.fit_all, self.reset, self.export, None)
-        self._tools = container(column(controls, self._problem, row(self.peaks, actions, grow=self.peaks)))
+        self.save_menu = SaveMenu(self, session, self._on_screen)
+        save = button("Save", lambda: None, "A figure for print, or a table")
+        save.setMenu(self.save_menu)
+        self._tools = self._make_tools()
         self._tools.hide()
 
         legend = legend_label(LEGEND)
-        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        splitter.addWidget(container(column(self.plots, row(legend, self.toggle, grow=legend), grow=self.plots)))
-        splitter.addWidget(self._tools)
-        splitter.setSizes([400, 150])
-        self.setLayout(column(splitter))
-        session.closing.connect(self._stop_fitting)
+        below = row(legend, save, self.toggle, grow=legend)
+        self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._splitter.addWidget(container(column(self.plots, self.problem, below, grow=self.plots)))
+        self._splitter.addWidget(self._tools)
+        self._splitter.setStretchFactor(0, 1)
+        self.setLayout(column(self._splitter))
 
-    def prepare(self, item: Item) -> CurvePlotData:
-        assert isinstance(item.data, LightCurve)
-        return CurvePlotData.of(item.data)
+    def _make_tools(self) -> QTabWidget:
+        self.frequencies = SolutionPanel()
+        self.frequencies.plan_wanted.connect(self._fit)
+        self.frequencies.peak_chosen.connect(self._fold_on_peak)
+        self.folding = FoldPanel()
+        self.folding.fold_wanted.connect(self._fold_on)
+        self.cleaning = CleaningPanel(self._session)
+        self.cleaning.mode_chosen.connect(partial(setattr, self.plots.curve_view, "mode"))
+        self.last = LastPlot(self._session, self.plots)
+        for panel in (self.frequencies, self.folding, self.cleaning, self.last):
+            panel.refused.connect(self.problem.show_message)
+        self.visit = combo_box([], self._visit_chosen)
+        self.unit = combo_box(list(UNITS), self._unit_chosen, "The unit of frequencies")
+        self.time = combo_box(["Elapsed time", "Dates"], self._time_chosen, "Dates show the gaps at their true length")
+        self.residuals = check_box("Residuals", self._draw_curve, "Plot what the fit leaves, in place of the flux")
+        plotting = row(self.visit, self.unit, self.time, self.last, None)
+        plotting.setContentsMargins(4, 4, 4, 4)
+        tabs = QTabWidget()
+        tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        pages: dict[str, QWidget] = {
+            "Frequencies": self.frequencies,
+            "Fold": self.folding,
+            "Mask and clean": self.cleaning,
+            "Plots": container(plotting),
+        }
+        for title, page in pages.items():
+            tabs.addTab(page, title)
+        tabs.setCornerWidget(self.residuals)
+        tabs.currentChanged.connect(self._fit_tools)
+        self.tabs = tabs
+        return tabs
 
-    def show_item(self, item: Item | None, data: CurvePlotData | None) -> None:
-        self._item = item
-        self._all_visits = data
+    def _fit_tools(self) -> None:
+        """A page of one line gives its room to the plots."""
+        line = self.tabs.tabBar().sizeHint().height() + self.folding.sizeHint().height() + 6
+        is_table = self.tabs.currentWidget() is self.frequencies
+        self.tabs.setMinimumHeight(self.tabs.minimumSizeHint().height() if is_table else line)
+        self.tabs.setMaximumHeight(2**20 if is_table else line)
+        height = TABLE_HEIGHT if is_table else line
+        self._splitter.setSizes([self.height() - height, height])
+
+    def prepare(self, item: Item) -> Inspection:
+        return Inspection.of(item, self._with_slow_peaks)
+
+    def show_item(self, item: Item | None, prepared: Inspection | None) -> None:
+        if self.shown:  # a mask or an undo brings the same star again, and should leave the zoom
+            zoom = self.plots.zoom_of(self.plots.curve_plot)
+            self._kept_zoom = self._row, zoom[0] if zoom else None
+        self._item, self._all_visits = item, prepared
+        self._row = self._session.row if item else None
         self._visiting.drop()
-        count = len(data.curve.visit_starts) if data else 1
+        count = len(prepared.curve.visit_starts) if prepared else 1
         self.visit.clear()
         self.visit.addItems(["All visits", *(f"Visit {n + 1}" for n in range(count))] if count > 1 else ["One visit"])
         self.visit.setEnabled(count > 1)
-        self._show(data)
+        self._show(prepared)
+        if prepared and self._kept_zoom[0] == self._row and self._kept_zoom[1]:
+            self.plots.zoom_to(self.plots.curve_plot, self._kept_zoom[1])
 
-    def _show(self, data: CurvePlotData | None) -> None:
-        self.data = data
-        self.solution = None
-        self._table = []
-        self._progress.cancel.set()
-        for request in (self._folding, self._solving, self._windowing):
-            request.drop()
-        self.peaks.setRowCount(0)
-        if data is None:
+    def _show(self, shown: Inspection | None) -> None:
+        self._folding.drop()
+        self.folding.forget()
+        self.problem.show_message()
+        self.shown = shown and self._with_time_axis(replace(shown, unit=self.unit.currentText()))
+        item = replace(self._item, data=shown.curve) if shown and self._item else None
+        self._solver.start(item, self._row if shown is self._all_visits else None)
+        count = len(self._solver.plan.components)
+        self.toggle.setText(f"Tools ({count} fitted)" if count else "Tools")
+        if self.shown is None:
             self.plots.clear_marks()
-            return
-        self.plots.show_curve(data)
+        else:
+            self.time.setItemText(1, self.shown.clock.title)
+            self.plots.show_curve(self.shown)
+            self.plots.show_spectrum(self.shown)
+            self.plots.show_fold(self.shown)
+            if self.folding.bins != BINS:
+                self._fold_on(self.shown.folded.frequency_uhz)
+        self.last.show_star(self.shown)
         if self.toggle.isChecked():
-            self._solve([])
-            self._show_last_plot()
+            self._fill_tools()
 
-    @property
-    def _fitted(self) -> list[float]:
-        return self.solution.frequencies_uhz if self.solution else []
-
-    def _frequency(self, line: int) -> float:
-        return float(self._table[line]["frequency_uhz"] or 0)
+    def _fill_tools(self) -> None:
+        self.frequencies.show_plan(self._solver.plan, self.shown)
+        self.folding.show_fold(self.shown)
+        self.cleaning.show_row(self._row)
+        self.residuals.setEnabled(bool(self.shown and self.shown.has_modes))
+        if self.shown and self.shown.star is None:
+            self._solver.fit()
 
     def _toggled(self) -> None:
         self._tools.setVisible(self.toggle.isChecked())
-        self.visit.setCurrentIndex(0)
-        self._show(self._all_visits)
+        if self.toggle.isChecked():
+            self._fit_tools()
+            self._fill_tools()
+        else:
+            self.visit.setCurrentIndex(0)
+            self._visiting.drop()
+            self._show(self._all_visits)
+
+    def _on_screen(self) -> tuple[Inspection | None, str]:
+        if self.shown is None:
+            return None, ""
+        plots = self.plots
+        curve = "residuals" if self.residuals.isChecked() and self.shown.has_modes else "curve"
+        views = {curve: plots.curve_plot, "fold": plots.fold_plot, self.last.kind: plots.last_plot}
+        ranges = {view: zoom for view, plot in views.items() if (zoom := plots.zoom_of(plot))}
+        if zoom := plots.zoom_of(plots.spectrum_plot):
+            # The screen shows what is left, and a figure the fitted peaks too.
+            whole = self.shown.star.original if self.shown.star else self.shown.periodogram
+            top = self.shown.spectrum_ranges(replace(whole, band_uhz=zoom[0]))[1] if self.shown.has_modes else zoom[1]
+            ranges["spectrum"] = zoom[0], top
+        return replace(self.last.applied_to(self.shown), ranges=ranges), self.last.kind
 
     def _visit_chosen(self) -> None:
-        number = self.visit.currentIndex()
-        self._problem.show_message()
-        if not (self._all_visits and number):
+        number, item = self.visit.currentIndex(), self._item
+        if not (item and number):
             self._visiting.drop()
             self._show(self._all_visits)
             return
-        visit = list(self._all_visits.curve.visits())[number - 1]
+        curve = curve_of(item)
+        chosen = np.zeros(len(curve.time_s), bool)
+        chosen[curve.visit_slices[number - 1]] = True
         self._show(None)
-        if len(visit.time_s) < MIN_VISIT_POINTS:
-            self._problem.show_message("This visit has too few points for a spectrum.")
+        if chosen.sum() < MIN_VISIT_POINTS:
+            self.problem.show_message("This visit has too few points for a spectrum.")
         else:
-            self._visiting.request(partial(CurvePlotData.of, visit), self._show)
+            visit = replace(curve.only(chosen), masked_s=None, masked_ppt=None)
+            self._visiting.request(
+                partial(self.prepare, replace(item, data=visit, id=f"{item.id}, visit {number}")), self._show
+            )
 
     def _unit_chosen(self) -> None:
-        self.plots.set_unit(self.unit.currentText())
-        if self.data:
-            self.plots.show_fold(self.data.folded, self.data.flux_range)
-            self._show_last_plot()
-            self._list_peaks()
+        if self.shown:
+            self.shown = replace(self.shown, unit=self.unit.currentText())
+            self._draw_spectrum()
+            self.plots.show_fold(self.shown)
+            self.frequencies.show_plan(self._solver.plan, self.shown)
+            self.last.show_star(self.shown)
 
-    def _band_typed(self) -> None:
-        if not self.band.isModified():
-            return
-        self.band.setModified(False)
-        try:
-            self._band = checked_band(self.band.text()) if self.band.text().strip() else None
-        except UsageError as error:
-            self._problem.show_message(error)
-        else:
-            self._problem.show_message()
-            self.band.clearFocus()
-            self._solve(self._fitted)
+    def _with_time_axis(self, shown: Inspection) -> Inspection:
+        return replace(
+            shown, axis=TimeAxis.dated(shown.curve, shown.clock) if self.time.currentIndex() else shown.elapsed
+        )
 
-    def _show_last_plot(self) -> None:
-        self._windowing.drop()
-        if (data := self.data) and self.window_box.isChecked():
-            reach = max(150.0, 12 * data.periodogram.resolution_uhz)
-            self._windowing.request(
-                lambda: spectral_window(data.curve, reach), lambda window: self.plots.show_window(*window)
-            )
-        elif data:
-            self.plots.show_sliding(data)
+    def _time_chosen(self) -> None:
+        if self.shown:
+            self.shown = self._with_time_axis(self.shown)
+            self.plots.show_curve(self.shown, self.residuals.isChecked())
+
+    def _draw_curve(self) -> None:
+        if self.shown:
+            zoom = self.plots.zoom_of(self.plots.curve_plot)
+            self.plots.show_curve(self.shown, self.residuals.isChecked())
+            if zoom:
+                self.plots.zoom_to(self.plots.curve_plot, zoom[0])
+
+    def _draw_spectrum(self, keep_zoom: bool = True) -> None:
+        if self.shown:
+            zoom = self.plots.zoom_of(self.plots.spectrum_plot)
+            self.plots.show_spectrum(self.shown)
+            if zoom and keep_zoom:
+                self.plots.zoom_to(self.plots.spectrum_plot, zoom[0])
+
+    def _dragged(self, x_range: Range, y_range: Range | None) -> None:
+        if self.shown and self._row:
+            self.cleaning.mask_range(self._row, self.shown, x_range, y_range, self.residuals.isChecked())
 
     def _peak_clicked(self, frequency_uhz: float, reach_uhz: float, prewhiten: bool) -> None:
-        if self.data is None:
+        if self.shown is None:
             return
-        periodogram = self.solution.residual if self.solution else self.data.periodogram
-        if peak := peak_near(periodogram, frequency_uhz, reach_uhz):
-            self._fold_on(peak.frequency_uhz)
+        found = self.shown.star.solution.residual if self.shown.star else self.shown.periodogram
+        if peak := peak_near(found, frequency_uhz, reach_uhz):
+            self._fold_on_peak(peak.frequency_uhz)
             if prewhiten:
-                self.toggle.setChecked(True)
-                self._tools.show()
-                self._solve([*self._fitted, peak.frequency_uhz])
+                if not self.toggle.isChecked():
+                    self.toggle.click()
+                self.tabs.setCurrentWidget(self.frequencies)
+                self._fit(self._solver.wanted.adding([peak.frequency_uhz]), search=False)
+
+    def _fold_on_peak(self, frequency_uhz: float) -> None:
+        self.folding.forget()
+        if self.shown and (star := self.shown.star) and len(star.solution.points.problem.campaigns) == 1:
+            self.folding.everything = any(np.isclose(frequency_uhz, star.solution.frequencies_uhz, rtol=1e-12))
+        self._fold_on(frequency_uhz)
 
     def _fold_on(self, frequency_uhz: float) -> None:
-        if data := self.data:
-            self._folding.request(
-                partial(Folded.of, data.curve, frequency_uhz),
-                lambda folded: self.plots.show_fold(folded, data.flux_range),
-            )
+        if self.shown:
+            panel = self.folding
+            work = partial(fold, self.shown.curve, frequency_uhz, panel.epoch_s, panel.bins, panel.everything)
+            self._folding.request(work, self._folded)
 
-    def _fit_selected(self) -> None:
-        """With no line selected, fit the highest peak that is left."""
-        line = self.peaks.currentRow()
-        self._fit_or_restore(line if line >= 0 else len(self._fitted))
+    def _folded(self, folded: Fold) -> None:
+        if self.shown:
+            self.shown = replace(self.shown, folded=folded)
+            self.problem.show_message()
+            self.plots.show_fold(self.shown)
+            self.folding.show_fold(self.shown)
 
-    def _fit_or_restore(self, line: int) -> None:
-        """The table lists the fitted peaks first, then the remaining ones."""
-        fitted = self._fitted
-        if line < len(fitted):
-            self._solve(fitted[:line] + fitted[line + 1 :])
-        elif line < len(self._table):
-            self._solve([*fitted, self._frequency(line)])
+    def _fit(self, plan: Plan, search: bool) -> None:
+        self.problem.show_message()
+        self._solver.fit(plan, search)
 
-    def _solve(self, frequencies: list[float], automatic: bool = False) -> None:
-        if not (data := self.data):
+    def _solved(self, plan: Plan, result: Result) -> None:
+        if self.shown is None:
             return
-        self._progress.cancel.set()
-        self._progress = Progress()
-        band = self._band
-        solve: Callable[..., Solution] = (
-            partial(prewhiten_automatically, progress=self._progress) if automatic else prewhiten
-        )
-        if automatic:
-            self._session.jobs.message.emit("Prewhitening…")
-
-        def work() -> tuple[Solution, Table]:
-            solution = (
-                solve(data.curve, frequencies, band)
-                if frequencies or band or automatic
-                else Solution((), data.periodogram)
-            )
-            return solution, frequency_table(solution)
-
-        def done(result: tuple[Solution, Table]) -> None:
-            self.solution, self._table = result
-            self.plots.show_spectrum(self.solution.residual, frame=True, fitted=len(self.solution.modes))
-            self._list_peaks()
-            if automatic:
-                self._session.jobs.message.emit(f"Fitted {len(self._fitted)} significant peaks.")
-
-        self._solving.request(work, done)
-
-    def _list_peaks(self) -> None:
-        unit, rows = self.unit.currentText(), []
-        for line, record in enumerate(self._table):
-            frequency = self._frequency(line)
-            shown, error = in_unit(frequency, unit), record.get("frequency_error_uhz")
-            cells = [f"{shown:.7g}", cell_text(record["amplitude_ppt"], "_ppt")]
-            if isinstance(error, float):
-                cells[0] += f" ± {shown * error / frequency:.2g}"
-                cells[1] += f" ± {cell_text(record['amplitude_error_ppt'], 'error')}"
-            rated = [cell_text(record[name], name) for name in ("snr", "fap", "fitted", "remark")]
-            rows.append([str(record["name"]), *cells, *rated])
-        self.peaks.fill([["Peak", UNITS[unit], "Amplitude (ppt)", "S/N", "False alarm", "Fitted", "Remark"], *rows])
-        self.peaks.clearSelection()
-        self.peaks.setCurrentCell(-1, -1)
-
-    def _export(self) -> None:
-        if self._item is None:
+        if isinstance(result, UsageError):
+            self.problem.show_message(result)
             return
-        tables = [(self._item.id, self._table)]
-        path = ask_to_save(
-            self, "Export the frequency table", self._session.store.path.with_name("frequencies.csv"), TABLES
-        )
-        if path:
-            jobs = self._session.jobs
-            jobs.start(
-                "Exporting",
-                lambda _: save_frequencies(path, tables, self._session.store.items.files()),
-                lambda _: jobs.message.emit(f"Wrote {path}."),
-            )
-
-    def _stop_fitting(self) -> None:
-        self._solving.drop()
-        self._progress.cancel.set()
+        before = self.shown.star.solution.plan.band_uhz if self.shown.star else None
+        self.shown = replace(self.shown, star=result)
+        count = len(plan.components)
+        self.toggle.setText(f"Tools ({count} fitted)" if count else "Tools")
+        self.residuals.setEnabled(bool(count))
+        self.frequencies.show_plan(plan, self.shown)
+        self._draw_curve()
+        self._draw_spectrum(keep_zoom=plan.band_uhz == before)
+        self.last.show_star(self.shown)

@@ -3,18 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 
-from vclass.core.items import DAY_S
-
-CYCLES_PER_DAY = DAY_S * 1e-6
-UNITS = {"µHz": "Frequency (µHz)", "cycles/day": "Frequency (cycles/day)", "period": "Period (s)"}
-
-
-def in_unit(frequency_uhz: float, unit: str) -> float:
-    if unit == "period":
-        return 1e6 / frequency_uhz
-    if unit == "cycles/day":
-        return frequency_uhz * CYCLES_PER_DAY
-    return frequency_uhz
+from vclass.photometry.units import in_unit
 
 
 class FrequencyAxis(pg.AxisItem):

@@ -16,7 +16,10 @@ class PhotometryViews(ScienceViews):
     preview = "curve"
     map_axes = (MapAxes("peak_uhz", "snr", log_y=True),)
     archives = ("SIMBAD", "MAST")
-    key_help = (("Click on the spectrum", "Fold on that peak; with Shift, prewhiten it"),)
+    key_help = (
+        ("Click on the spectrum", "Fold on that peak; with Shift, prewhiten it"),
+        ("Shift-drag on the light curve", "Mask that stretch; with Ctrl, the points in the box"),
+    )
     generate_option = GenerateOption(
         "Inject into my stars labelled nov",
         "sky",

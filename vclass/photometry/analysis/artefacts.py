@@ -12,6 +12,9 @@ KEPLER_COMB_UHZ = 566.48
 """The long-cadence readout rate."""
 KEPLER_SPURIOUS_UHZ = (7024.0, 7444.0, 7865.0, 8286.0)
 K2_THRUSTER_UHZ = 47.2
+KEPLER_PRIME_BKJD = (100.0, 1600.0)
+"""The four years before K2, in which the thrusters did not hold the pointing."""
+BKJD_ZERO = 2454833.0
 GALEX_DITHER_UHZ = (8250.0, 8415.0)
 MARGIN = 0.25
 """How far noise moves a peak's summit, in units of the resolution: 2σ at S/N 4, and 3σ at S/N 6."""
@@ -31,6 +34,13 @@ def instrument_by_cadence(cadence_s: float) -> str:
     return "kepler" if abs(cadence_s - KEPLER_CADENCE_S) < 0.03 else ""
 
 
+def had_thrusters(curve: LightCurve) -> bool:
+    """Kepler data is taken for K2's unless its times show the prime mission."""
+    start = curve.start_d if curve.start_jd is None else curve.start_jd - BKJD_ZERO
+    prime = start is not None and KEPLER_PRIME_BKJD[0] < start < KEPLER_PRIME_BKJD[1]
+    return curve.instrument == "kepler" and not prime
+
+
 def known_artefacts(curve: LightCurve, margin_uhz: float) -> list[Artefact]:
     """The ranges in which false peaks have their summits, widened by a margin."""
     ranges: list[tuple[str, float, float]] = []
@@ -40,11 +50,30 @@ def known_artefacts(curve: LightCurve, margin_uhz: float) -> list[Artefact]:
             half_width = min(1.5 + 0.2 * n, 3.2)
             ranges.append(("Kepler comb", n * KEPLER_COMB_UHZ - half_width, n * KEPLER_COMB_UHZ + half_width))
         ranges += [("Kepler spurious peak", f - 20, f + 20) for f in KEPLER_SPURIOUS_UHZ]
-    if curve.instrument == "kepler":
+    if had_thrusters(curve):
         ranges += [("K2 thrusters", n * K2_THRUSTER_UHZ - 1, n * K2_THRUSTER_UHZ + 1) for n in range(1, 18)]
     if curve.instrument == "galex":
         ranges += [("GALEX dither", n * GALEX_DITHER_UHZ[0], n * GALEX_DITHER_UHZ[1]) for n in (1, 2)]
     return [Artefact(name, low - margin_uhz, high + margin_uhz) for name, low, high in ranges]
+
+
+def side_peaks(
+    curve: LightCurve, frequency_uhz: Array, amplitude: Array, noise: Array, margin_uhz: float
+) -> list[Artefact]:
+    """The thrusters modulate the comb, so that each tooth which shows has a lower peak on either side."""
+    if not had_thrusters(curve) or curve.cadence_s >= 300:
+        return []
+    found = []
+    for n in range(1, 15):
+        low, high = np.searchsorted(frequency_uhz, n * KEPLER_COMB_UHZ + np.array([-3.2, 3.2]))
+        if low == high or amplitude[low:high].max() < 4 * noise[low]:
+            continue
+        for side in (-K2_THRUSTER_UHZ, K2_THRUSTER_UHZ):
+            centre, reach = n * KEPLER_COMB_UHZ + side, 0.5 + margin_uhz
+            near = amplitude[slice(*np.searchsorted(frequency_uhz, [centre - reach, centre + reach]))]
+            if near.max(initial=0) < amplitude[low:high].max():
+                found.append(Artefact("K2 thrusters beside the comb", centre - reach, centre + reach))
+    return found
 
 
 def within(artefacts: list[Artefact], frequency_uhz: Array) -> Array:

@@ -5,8 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from vclass.core.items import Array, cached_per_item
-from vclass.photometry.analysis.periodogram import BAND_UHZ, DETECTION_FAP, OVERSAMPLING, Periodogram, periodogram
+from vclass.photometry.analysis.band import BAND_UHZ
+from vclass.photometry.analysis.cleaning import clean
+from vclass.photometry.analysis.periodogram import DETECTION_FAP, Periodogram, periodogram, periodogram_by_visit
 from vclass.photometry.curve import LightCurve
+
+ALIAS_CHI2 = 14.0
+"""An alias that fits worse by less than this may be the true frequency; beyond it, the odds are under 1 in 5,000."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class PeakSearch:
         """The `power` of the most significant trusted peaks, in falling order, without their side lobes."""
         found = self.periodogram
         raised = self.trusted & (found.power > 1 + 0.35 * (found.detection_power - 1))
-        return -np.sort(-found.power[_clear_peaks(found, raised & _summits(found))])[:count]
+        return -np.sort(-found.power[_clear_peaks(found, raised & summits(found))])[:count]
 
     def is_multiple(self, frequency_uhz: Array) -> Array:
         """Whether these are multiples of half the slow peak's frequency: an orbit often shows twice its own."""
@@ -61,22 +66,44 @@ def _multiples(frequency_uhz: Array, slow: Peak, found: Periodogram) -> Array:
 
 @cached_per_item
 def search_peaks(curve: LightCurve) -> PeakSearch:
-    return search_in(periodogram(curve))
+    by_visit, found = search_by_visit(curve), periodogram(curve)
+    if found is by_visit.periodogram:
+        return by_visit
+    # A harmonic's aliases are no modes either, and they lie within its peak in the spectrum of single visits.
+    coarse = by_visit.periodogram
+    doubted = coarse.in_band & ~by_visit.trusted & ~coarse.instrumental
+    excluded = np.interp(found.frequency_uhz, coarse.frequency_uhz, doubted) > 0 if doubted.any() else None
+    return search_in(found, clean(curve).repeat_uhz, excluded)
 
 
-def search_in(found: Periodogram) -> PeakSearch:
+@cached_per_item
+def search_by_visit(curve: LightCurve) -> PeakSearch:
+    """The same with all visits averaged in power."""
+    return search_in(periodogram_by_visit(curve), clean(curve).repeat_uhz)
+
+
+def search_in(found: Periodogram, repeat_uhz: float | None = None, excluded: Array | None = None) -> PeakSearch:
+    """`repeat_uhz` is the frequency of eclipses that were found in cleaning."""
     frequency, power = found.frequency_uhz, found.power
-    summit = _summits(found)
+    summit = summits(found)
     significant = summit & (power >= found.detection_power) & ~found.instrumental
-    # Under two cycles in a visit cannot be told from a trend.
-    below = significant & (frequency < BAND_UHZ[0]) & (frequency > 2 * found.resolution_uhz)
+    below = significant & (frequency < BAND_UHZ[0]) & (frequency > found.slowest_uhz)
     slow, slow_peaks = _highest(found, below), frequency[_clear_peaks(found, below)]
+    eclipse_uhz = repeat_uhz if repeat_uhz and repeat_uhz < BAND_UHZ[0] else None
+    if eclipse_uhz and not slow:  # the harmonics of a few narrow eclipses stand too close to rise above the "noise"
+        slow = peak_near(found, eclipse_uhz, 0)
     flags = ["variable_below_band"] if slow else []
     if found.skip_reason:
         return PeakSearch(found, np.zeros(len(frequency), bool), None, slow, slow_peaks, (found.skip_reason, *flags))
 
     trusted = found.in_band & ~found.instrumental
-    if slow:
+    if excluded is not None:
+        trusted &= ~excluded
+    if eclipse_uhz:
+        flags.append("harmonics_in_band")
+        trusted &= ~_left_by_eclipses(found, eclipse_uhz)
+    # Rich pulsators show the differences of their modes below the band, but far lower than the modes themselves.
+    if slow and slow.amplitude_ppt > 0.7 * found.amplitude_ppt.max(where=significant & trusted, initial=0):
         harmonics = _harmonics_of(slow, found) & trusted
         trusted &= ~harmonics
         if (harmonics & significant).any():
@@ -94,7 +121,32 @@ def search_in(found: Periodogram) -> PeakSearch:
         peak = _describe(found, int(np.argmax(np.where(candidates, power, -1))))
     elif peak and peak.frequency_uhz > found.nyquist_uhz / 2:  # further down, a mirror would be smeared away
         flags.append("may_be_nyquist_mirror")
-    return PeakSearch(found, trusted, peak, slow, slow_peaks, tuple(flags))
+    if peak and peak.fap < DETECTION_FAP and _has_rival(found, peak):
+        flags.append("may_be_alias")
+    return PeakSearch(found, trusted, peak, slow, slow_peaks, tuple(dict.fromkeys(flags)))
+
+
+def _has_rival(found: Periodogram, peak: Peak) -> bool:
+    """Whether the gaps between visits give this peak an alias that is nearly as good."""
+    if not found.has_aliases:
+        return False
+    apart = np.abs(found.frequency_uhz - peak.frequency_uhz)
+    rivals = summits(found) & (apart < found.lobe_uhz) & (apart > found.resolution_uhz / 2)
+    noise = float(np.interp(peak.frequency_uhz, found.frequency_uhz, found.noise_ppt))
+    rival = float(found.amplitude_ppt.max(where=rivals, initial=0))
+    return 2 * found.visits * (peak.amplitude_ppt**2 - rival**2) / noise**2 < ALIAS_CHI2
+
+
+def _left_by_eclipses(found: Periodogram, eclipse_uhz: float) -> Array:
+    """Peaks at the multiples of an orbit's frequency or at their mirrors, where the folded curve has missed some."""
+    mask = np.zeros(len(found.power), bool)
+    raised = np.flatnonzero(found.power > 0.4 * found.detection_power)
+    if eclipse_uhz < 20 * found.resolution_uhz:
+        return mask
+    frequency = found.frequency_uhz[raised]
+    for seen in (frequency, 2 * found.nyquist_uhz - frequency):
+        mask[raised] |= np.abs(seen - np.round(seen / eclipse_uhz) * eclipse_uhz) < 1.5 * found.resolution_uhz
+    return mask
 
 
 def peak_near(found: Periodogram, frequency_uhz: float, reach_uhz: float) -> Peak | None:
@@ -104,23 +156,23 @@ def peak_near(found: Periodogram, frequency_uhz: float, reach_uhz: float) -> Pea
 
 def list_peaks(found: Periodogram, count: int) -> list[Peak]:
     """The most significant peaks in the band, instrumental ones included."""
-    candidates = _summits(found) & found.in_band
+    candidates = summits(found) & found.in_band
     if candidates.sum() > 200:
         candidates &= found.power >= np.partition(found.power[candidates], -200)[-200]
     return sorted((_describe(found, n) for n in _clear_peaks(found, candidates)), key=lambda peak: -peak.snr)[:count]
 
 
-def _summits(found: Periodogram) -> Array:
+def summits(found: Periodogram) -> Array:
     amplitude = found.amplitude_ppt
-    summits: Array = np.r_[False, (amplitude[1:-1] >= amplitude[:-2]) & (amplitude[1:-1] >= amplitude[2:]), False]
-    return summits
+    mask: Array = np.r_[False, (amplitude[1:-1] >= amplitude[:-2]) & (amplitude[1:-1] >= amplitude[2:]), False]
+    return mask
 
 
 def _clear_peaks(found: Periodogram, among: Array) -> Array:
     """The indices of the highest few of these peaks, without their side lobes."""
     indices = np.flatnonzero(among)
     indices = indices[np.argsort(-found.amplitude_ppt[indices])[:200]]
-    apart = np.abs(indices[:, None] - indices) / OVERSAMPLING
+    apart = np.abs(indices[:, None] - indices) * (found.frequency_uhz[0] / found.lobe_uhz)
     lobes = np.triu(found.amplitude_ppt[indices, None] > found.amplitude_ppt[indices] * apart / 2, 1)
     return indices[~lobes.any(axis=0)]
 
@@ -140,13 +192,12 @@ def _describe(found: Periodogram, index: int) -> Peak:
     return rate_peak(found, frequency, amplitude)
 
 
-def rate_peak(found: Periodogram, frequency_uhz: float, amplitude_ppt: float) -> Peak:
-    """How a peak of this amplitude stands against the noise of `found`."""
+def rate_peak(found: Periodogram, frequency_uhz: float, amplitude_ppt: float, noise_ppt: float = 0) -> Peak:
+    """How a peak of this amplitude stands against the noise of `found`, or against another RMS noise amplitude."""
     index = min(int(np.searchsorted(found.frequency_uhz, frequency_uhz)), len(found.frequency_uhz) - 1)
-    alarms = found.false_alarms((amplitude_ppt / float(found.noise_ppt[index])) ** 2)
-    return Peak(
-        frequency_uhz, amplitude_ppt, amplitude_ppt / float(found.mean_noise_ppt[index]), float(-np.expm1(-alarms))
-    )
+    relative = amplitude_ppt / (noise_ppt or float(found.noise_ppt[index]))
+    alarms = found.false_alarms(found.power_of(relative * float(found.noise_ppt[index]), index))
+    return Peak(frequency_uhz, amplitude_ppt, relative / found.mean_over_rms, float(-np.expm1(-alarms)))
 
 
 def _harmonics_of(slow: Peak, found: Periodogram) -> Array:
@@ -161,8 +212,9 @@ def _harmonics_of(slow: Peak, found: Periodogram) -> Array:
     # Rungs at least 30 µHz apart, so that a multiplet or one broad mode makes no ladder.
     stride = np.ceil(30 / slow.frequency_uhz)
     rungs = np.zeros(len(candidates), int)
+    oversampling = round(found.resolution_uhz / found.frequency_uhz[0])
     for multiple in stride * np.arange(1, 5):
-        reach = min(int(OVERSAMPLING * (0.5 + 0.03 * multiple)), 4 * OVERSAMPLING)
+        reach = min(int(oversampling * (0.5 + 0.03 * multiple)), 4 * oversampling)
         below = candidates - round(multiple * slow.frequency_uhz / found.frequency_uhz[0])
         around = np.clip(below[:, None] + np.arange(-reach, reach + 1), 0, None)
         comparable = (power[around] > raised) & (amplitude[around] > 0.5 * amplitude[candidates, None])

@@ -3,18 +3,23 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
-from vclass.core.items import Array
-from vclass.photometry.analysis.cleaning import CLIP_SIGMA, robust_sigma
-from vclass.photometry.analysis.periodogram import BAND_UHZ, MIN_POINTS
+from vclass.core.items import DAY_S, Array
+from vclass.core.parameters import Range
+from vclass.photometry.analysis.band import BAND_UHZ, MIN_POINTS
+from vclass.photometry.analysis.cleaning import clean
+from vclass.photometry.analysis.periodogram import periodogram
+from vclass.photometry.analysis.times import TimeAxis
 from vclass.photometry.analysis.visits import time_without_gaps
 from vclass.photometry.curve import LightCurve
-from vclass.spectra.fast import spectrum
+from vclass.spectra.fast import spectrum, window_sums
 
 WINDOWS = 48
 MAX_BINS = 400
+MAX_PER_BIN = 500
 
 
 def visit_spectra(curves: Sequence[LightCurve], frequency_uhz: Array) -> list[Array]:
@@ -38,80 +43,78 @@ def visit_spectra(curves: Sequence[LightCurve], frequency_uhz: Array) -> list[Ar
 class SlidingFT:
     amplitude_ppt: Array
     """Shaped (windows, frequency bins); NaN where a window holds no data."""
-    top_uhz: float
-    """The bins run evenly from zero to here."""
-    span_s: float
-    """The windows run evenly along this much time, gaps between visits folded away."""
+    band_uhz: Range
+    """The bins run evenly through this range."""
+    extent: Range
+    """The windows' centres run evenly through this range of the time axis."""
+    window_s: float
+
+    @property
+    def window_text(self) -> str:
+        return f"{self.window_s / DAY_S:.3g} d" if self.window_s >= DAY_S else f"{self.window_s / 3600:.3g} h"
 
     @property
     def ceiling_ppt(self) -> float:
         """A top for the colour scale that slow trends do not set, and that noise stays well below."""
-        above_trends = self.amplitude_ppt[:, MAX_BINS // 25 :]
+        above_trends = self.amplitude_ppt[:, MAX_BINS // 25 if self.band_uhz[0] == 0 else 0 :]
         known = above_trends[np.isfinite(above_trends)]
         return max(float(np.percentile(known, 99.9)), 3.5 * float(np.median(known)), 1e-9) if len(known) else 1.0
 
 
-def sliding_ft(curve: LightCurve) -> SlidingFT:
-    """Overlapping windows along the curve; with many visits, each visit is a window."""
-    folded_s = time_without_gaps(curve)
-    span = float(folded_s[-1])
-    top = min(0.5e6 / curve.cadence_s, BAND_UHZ[1])
-    limit = 2 * CLIP_SIGMA * (robust_sigma(curve.flux_ppt) or np.inf)
-    width = max(span / 4 if span < 1e5 else span / 24, 20 * curve.cadence_s)
-    longest = max(curve.time_s[visit.stop - 1] - curve.time_s[visit.start] for visit in curve.visit_slices)
-    per_bin = max(int(np.ceil(2e-6 * min(width, longest) * top / MAX_BINS)), 1)
-    grid = (np.arange(MAX_BINS * per_bin) + 0.5) * top / (MAX_BINS * per_bin)
+def sliding_ft(
+    curve: LightCurve,
+    axis: TimeAxis,
+    window_s: float | None = None,
+    band_uhz: Range | None = None,
+    extent: Range | None = None,
+) -> SlidingFT:
+    """Overlapping windows along a time axis, or along a part of it.
 
-    visits = curve.visit_slices
+    A window stays within its visit if it fits there, and otherwise within its campaign. Unless its length is given,
+    it is made long enough to resolve a thirtieth of the band.
+    """
+    visits = clean(curve).visits
+    first, last = axis.range_of((curve.time_s[0], curve.time_s[-1]))
+    extent = (max(extent[0], first), min(extent[1], last)) if extent else (first, last)
+    low, high = band_uhz or (0.0, min(periodogram(curve).nyquist_uhz, BAND_UHZ[1]))
+    longest = max(visit.span_s for visit in visits)
+    if window_s is None:
+        shown_s = float(time_without_gaps(curve)[-1]) * (extent[1] - extent[0]) / (last - first)
+        window_s = max(shown_s / 4 if shown_s < 1e5 else shown_s / 24, min(30e6 / (high - low), shown_s / 3))
+        window_s = min(max(window_s, 20 * curve.cadence_s), max(longest, curve.cadence_s))
+    window_s = min(window_s, float(np.ptp(curve.time_s)))
+    per_bin = int(np.clip(np.ceil(2e-6 * window_s * (high - low) / MAX_BINS), 1, MAX_PER_BIN))
+    grid = low + (np.arange(MAX_BINS * per_bin) + 0.5) * (high - low) / (MAX_BINS * per_bin)
+
+    time_s = np.concatenate([visit.time_s for visit in visits])
+    flux = np.concatenate([visit.flux_ppt - visit.flux_ppt.mean() for visit in visits])
+    starts_s = np.array([visit.time_s[0] for visit in visits])
     columns = max(WINDOWS, min(8 * len(visits), 400))
     amplitudes = np.full((columns, MAX_BINS), np.nan, np.float32)
     done: dict[tuple[int, int], Array] = {}
-    for column, centre in enumerate((np.arange(columns) + 0.5) * span / columns):
-        visit = visits[int(np.searchsorted(folded_s[curve.visit_starts], centre, "right")) - 1]
-        first, last = folded_s[visit.start], folded_s[visit.stop - 1]
-        start = max(min(centre - width / 2, last - width), first)
-        low, high = np.searchsorted(folded_s, start), np.searchsorted(folded_s, min(start + width, last), "right")
-        usual = (visit.stop - visit.start) * min(width / max(last - first, 1e-9), 1)
-        if centre > last or high - low < max(MIN_POINTS, usual / 3):
+    for column in range(columns):
+        centre_s = axis.time_s(extent[0] + (column + 0.5) * (extent[1] - extent[0]) / columns)
+        visit = visits[max(int(np.searchsorted(starts_s, centre_s, "right")) - 1, 0)]
+        among = [other for other in visits if other.campaign == visit.campaign] if window_s > longest else [visit]
+        begin_s = max(min(centre_s - window_s / 2, among[-1].time_s[-1] - window_s), among[0].time_s[0])
+        end_s = min(begin_s + window_s, among[-1].time_s[-1])
+        start, stop = np.searchsorted(time_s, [begin_s, end_s + 1e-6]).tolist()
+        nearest_s = np.abs(time_s[start:stop] - centre_s).min(initial=np.inf)
+        if stop - start < MIN_POINTS or nearest_s > min(window_s, longest) / 4 or time_s[stop - 1] == time_s[start]:
             continue
-        if (low, high) not in done:
-            flux = curve.flux_ppt[low:high]
-            flux = np.clip(flux - np.median(flux), -limit, limit)
-            # Each bin keeps its highest amplitude, so that narrow peaks survive.
-            done[low, high] = spectrum(folded_s[low:high], flux, grid).reshape(MAX_BINS, -1).max(axis=1)
-        amplitudes[column] = done[low, high]
-    return SlidingFT(amplitudes, top, span)
-
-
-def fold(curve: LightCurve, frequency_uhz: float, bins: int = 24, clip: bool = True) -> tuple[Array, Array, Array]:
-    """Phase (0…1) and flux of each point, and the mean flux in phase bins.
-
-    The frequency is too coarse to count cycles between visits, so each visit is shifted to peak at phase 0.25.
-    Flares never count fully in the means; without `clip`, dips do.
-    """
-    phase, flux = np.empty(len(curve.time_s)), np.empty(len(curve.time_s))
-    limit = CLIP_SIGMA * (robust_sigma(curve.flux_ppt) or np.inf)
-    for visit in curve.visit_slices:
-        cycles = curve.time_s[visit] * (frequency_uhz * 1e-6) % 1
-        flux[visit] = curve.flux_ppt[visit] - np.median(curve.flux_ppt[visit])
-        angle, tame = (2 * np.pi * cycles).astype(np.float32), np.clip(flux[visit], -limit, limit)
-        summit = np.arctan2(np.sum(tame * np.sin(angle)), np.sum(tame * np.cos(angle))) / (2 * np.pi)
-        phase[visit] = (cycles - summit + 0.25) % 1
-    index = np.minimum((phase * bins).astype(int), bins - 1)
-    with np.errstate(invalid="ignore"):
-        means = np.bincount(index, np.clip(flux, -limit if clip else -np.inf, limit), bins) / np.bincount(
-            index, minlength=bins
-        )
-    return phase, flux, means
+        if (start, stop) not in done:
+            # A bin shows its highest amplitude, so that narrow peaks survive.
+            done[start, stop] = spectrum(time_s[start:stop], flux[start:stop], grid).reshape(MAX_BINS, -1).max(axis=1)
+        amplitudes[column] = done[start, stop]
+    return SlidingFT(amplitudes, (low, high), extent, window_s)
 
 
 def spectral_window(curve: LightCurve, reach_uhz: float) -> tuple[Array, Array]:
     """What the sampling makes of a single sine: offsets from its frequency (µHz) and relative amplitudes."""
     offsets = np.linspace(-reach_uhz, reach_uhz, 40001)
-    carrier = 0.2371e6 / curve.cadence_s  # far from zero, from Nyquist and from simple fractions of it
     power = np.zeros(len(offsets))
-    for visit in curve.visit_slices:
-        time_s = curve.time_s[visit]
-        if len(time_s) >= MIN_POINTS or len(curve.visit_starts) == 1:
-            power += (len(time_s) * spectrum(time_s, np.exp(2e-6j * np.pi * carrier * time_s), carrier + offsets)) ** 2
+    for _, members in groupby(clean(curve).visits, lambda visit: visit.campaign):
+        visits = list(members)
+        weights = np.concatenate([np.full(len(visit.time_s), visit.precision) for visit in visits])
+        power += np.abs(window_sums(np.concatenate([visit.time_s for visit in visits]), weights, offsets)) ** 2
     return offsets, np.sqrt(power / (power.max() or 1))

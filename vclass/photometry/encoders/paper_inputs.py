@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from vclass.core.items import Array
-from vclass.photometry.analysis.cleaning import median
+from vclass.photometry.analysis.robust import median
 from vclass.photometry.analysis.sliding import visit_spectra
 from vclass.photometry.curve import LightCurve
 

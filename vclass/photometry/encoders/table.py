@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from vclass.core.items import Array
-from vclass.photometry.analysis.periodogram import MIN_NYQUIST_UHZ, MIN_POINTS, periodogram
+from vclass.photometry.analysis.band import MIN_NYQUIST_UHZ, MIN_POINTS
+from vclass.photometry.analysis.periodogram import periodogram
 from vclass.photometry.curve import LightCurve
 from vclass.photometry.encoders import paper_inputs, significance
 from vclass.photometry.tasks import CURVES
@@ -29,7 +30,7 @@ def _paper_encoder(name: str, title: str, shape: tuple[int, ...], convert: Calla
 ENCODERS = (
     Encoder(
         "significance",
-        2,
+        3,
         "significance against log frequency",
         CURVES,
         (significance.BINS, significance.CHANNELS),

@@ -3,8 +3,10 @@
 import numpy as np
 
 from vclass.core.figures.thumbnails import Thumbnail, highest_in_bins, scatter_thumbnail
+from vclass.photometry.analysis.folding import best_frequency, fold
 from vclass.photometry.analysis.peaks import search_peaks
-from vclass.photometry.analysis.sliding import fold, sliding_ft
+from vclass.photometry.analysis.sliding import sliding_ft
+from vclass.photometry.analysis.times import TimeAxis
 from vclass.photometry.analysis.visits import time_without_gaps
 from vclass.photometry.curve import LightCurve
 
@@ -21,10 +23,11 @@ def curve_thumbnail(curve: LightCurve, view: str, shape: tuple[int, int]) -> Thu
     if view == "curve":
         return scatter_thumbnail(time_without_gaps(curve) / 3600, curve.flux_ppt, shape)
     if view == "sliding":
-        sliding = sliding_ft(curve)
+        axis = TimeAxis.elapsed(curve)
+        sliding = sliding_ft(curve, axis)
         pooled = sliding.amplitude_ppt.reshape(len(sliding.amplitude_ppt), -1, 4).max(axis=2)
         ink = np.nan_to_num(pooled.T[::-1] / sliding.ceiling_ppt).clip(0, 1) ** 2
-        return Thumbnail(ink, (0, sliding.span_s / 3600), (0, sliding.top_uhz))
+        return Thumbnail(ink, (0, float(time_without_gaps(curve)[-1]) / 3600), sliding.band_uhz)
     return _fold(curve, shape) if view == "fold" else _spectrum(curve, shape)
 
 
@@ -43,6 +46,7 @@ def _spectrum(curve: LightCurve, shape: tuple[int, int]) -> Thumbnail:
 
 
 def _fold(curve: LightCurve, shape: tuple[int, int]) -> Thumbnail:
-    phase, flux, means = fold(curve, search_peaks(curve).fold_uhz)
+    folded = fold(curve, best_frequency(curve))
+    phase, flux, means = folded.phase, folded.flux_ppt, folded.means_ppt
     dots = scatter_thumbnail(np.r_[phase, phase + 1], np.r_[flux, flux], shape)
     return Thumbnail(0.6 * dots.ink, (0, 2), dots.y_range, np.r_[means, means])

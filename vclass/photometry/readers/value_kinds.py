@@ -6,7 +6,7 @@ import numpy as np
 
 from vclass.core.errors import OpenQuestion
 from vclass.core.items import Array
-from vclass.photometry.analysis.cleaning import robust_sigma
+from vclass.photometry.analysis.robust import robust_sigma
 from vclass.photometry.options import RELATIVE_PPT, VALUE_KINDS
 
 MAX_FRACTION_NOISE = 0.04

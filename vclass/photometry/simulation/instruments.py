@@ -34,8 +34,8 @@ class Sampling:
     family: str
 
 
-def sampling(instrument: str, run_share: Range, rng: Generator) -> Sampling:
-    """`run_share` scales the usual length of a run in space."""
+def sampling(instrument: str, run_share: Range, rng: Generator, campaign: bool = False) -> Sampling:
+    """`run_share` scales the usual length of a run in space. A `campaign` has its visits close together."""
     if instrument in IN_SPACE:
         cadence, run_days, family = IN_SPACE[instrument]
         time_s = np.arange(0, log_uniform(rng, *run_share) * run_days * DAY_S, cadence)
@@ -55,6 +55,11 @@ def sampling(instrument: str, run_share: Range, rng: Generator) -> Sampling:
         exposure = cadence * rng.uniform(0.6, 1)
         lengths = rng.uniform(max(2500, 50 * cadence), 25000, rng.geometric(0.7))
     offsets = np.cumsum(rng.integers(1, 300, len(lengths))) * DAY_S
+    if campaign and instrument == "galex":  # an orbit takes 98.6 minutes
+        offsets = np.cumsum(rng.geometric(0.4, len(lengths))) * 5916.0
+    elif campaign:
+        lengths = lengths[0] * rng.uniform(0.5, 1.2, rng.integers(2, 9))
+        offsets = (np.cumsum(rng.geometric(0.6, len(lengths))) + rng.uniform(0, 0.1, len(lengths))) * DAY_S
     time_s = np.concatenate([start + np.arange(0, n, cadence) for start, n in zip(offsets, lengths, strict=True)])
     time_s += rng.uniform(0, 0.05 * cadence, len(time_s))
     return Sampling(time_s - time_s[0], cadence, exposure, "galex" if instrument == "galex" else "")

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vclass.core.items import Array
+from vclass.core.parameters import Range
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:
@@ -70,6 +71,47 @@ def spots(time_s: Array, rotation_uhz: float, rng: Generator) -> Array:
     wave = np.sum([fall**n * sine(time_s, (n + 1) * rotation_uhz, rng) for n in range(4)], axis=0)
     evolving: Array = wave * (1 + rng.uniform(-0.8, 0.8) * (time_s / time_s[-1] - 0.5))
     return evolving
+
+
+def distorted(wave: Array, strength: float) -> Array:
+    """Sharp maxima and flat minima, as a convection zone makes them. That adds harmonics, sums and differences."""
+    scaled = wave / max(float(wave.std()), 1e-9)
+    pulses = np.exp(np.float32(strength) * np.minimum(scaled, 4))
+    result: Array = (pulses - pulses.mean()) / np.mean(pulses * scaled) * wave.std()
+    return result
+
+
+def deep_eclipses(time_s: Array, orbit_uhz: float, exposure_s: float, reflections: Range, rng: Generator) -> Array:
+    """Dips down to −1 that take 1 to 15 % of the orbit, on a reflection effect. At least one is observed."""
+    half_width = max(log_uniform(rng, 0.005, 0.075), 1e-6 * orbit_uhz * exposure_s)
+    floor, secondary = rng.uniform(0.15, 1), rng.random() ** 2 * (rng.random() < 0.7)
+    reflection = rng.uniform(*reflections) * (rng.random() < 0.4 or reflections[0] > 0)
+    phase = ((time_s - rng.choice(time_s)) * orbit_uhz * 1e-6 + 0.25) % 1
+    dips = [np.clip(1 - np.abs(phase - centre) / half_width, 0, floor) / floor for centre in (0.25, 0.75)]
+    shape: Array = -dips[0] - secondary * dips[1] - reflection * np.sin(2 * np.pi * phase)
+    return shape
+
+
+def radial_modes(time_s: Array, frequency_uhz: float, rng: Generator) -> Array:
+    """A fast rise and a slow fall, as in RR Lyrae and large δ Scuti stars; often with an overtone or other modes."""
+    ratios = [1.0, 1 / rng.uniform(0.74, 0.8), rng.uniform(1.02, 1.9), rng.uniform(1.02, 1.9)][: rng.integers(1, 5)]
+    amplitudes = [1.0, *rng.uniform(0.05, 0.7, 3)]
+    angles = [2 * np.pi * ((ratio * frequency_uhz * 1e-6 * time_s + rng.random()) % 1) for ratio in ratios]
+    wave = np.sum([a * np.exp(1j * x.astype(np.float32)) for a, x in zip(amplitudes, angles, strict=False)], axis=0)
+    feedback = rng.uniform(0, 0.7) / sum(amplitudes[: len(ratios)]) * np.exp(-1j * rng.uniform(0, 1.2))
+    shape: Array = (wave / (1 - feedback * wave)).imag
+    return shape
+
+
+def outburst(time_s: Array, rng: Generator) -> Array:
+    """Something that does not repeat: a nova, a supernova, a fading or a random walk. Its range is 1."""
+    if rng.random() < 0.4:
+        shape = np.cumsum(rng.standard_normal(len(time_s)))
+    else:
+        age = np.maximum(time_s / time_s[-1] - rng.uniform(-0.2, 0.7), 0) / log_uniform(rng, 0.03, 2)
+        shape = np.exp(-age) * -np.expm1(-log_uniform(rng, 1, 30) * age) * rng.choice([1, 1, -1])
+    scaled: Array = (shape - np.median(shape)) / (np.ptp(shape) or 1)
+    return scaled
 
 
 def flares(time_s: Array, fewest: int, rng: Generator) -> Array:

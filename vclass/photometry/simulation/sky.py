@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from vclass.core.items import Array, Cell, Sample
 from vclass.core.parameters import Counts, Parameters, Range, parameter
-from vclass.photometry.analysis.periodogram import BAND_UHZ
+from vclass.photometry.analysis.band import BAND_UHZ
 from vclass.photometry.analysis.visits import find_visit_starts
 from vclass.photometry.curve import LightCurve
 from vclass.photometry.simulation import instruments, signals
@@ -42,6 +42,12 @@ class SkyParameters(Parameters):
     flares: Counts = parameter((1, 1), "Flares", 1, 1000, help="In a star that has any; long runs get more")
     outlier_share: float = parameter(0.8, "With outliers", 0, 1)
     artefact_share: float = parameter(0.9, "With false peaks", 0, 1, help="Kepler's comb, GALEX's dither")
+    campaign_share: float = parameter(0.0, "Campaigns", 0, 1, help="Nights or GALEX visits that follow each other")
+    combination_share: float = parameter(0.0, "With combinations", 0, 1, help="Pulses, with sums and differences")
+    large_share: float = parameter(
+        0.0, "With large changes", 0, 1, help="Deep eclipses, radial pulsation or an outburst, below the band"
+    )
+    reflection: Range = parameter((0.0, 0.15), "Reflection", 0, 2, help="Its amplitude over that of a deep eclipse")
 
     @property
     def mixture(self) -> dict[str, float]:
@@ -73,7 +79,8 @@ class _Star:
     def __init__(self, p: SkyParameters, rng: Generator) -> None:
         self.p, self.rng = p, rng
         self.instrument = str(rng.choice(list(p.mixture), p=list(p.mixture.values())))
-        self.observed: Sampling = instruments.sampling(self.instrument, p.run_share, rng)
+        campaign = self._has(p.campaign_share)
+        self.observed: Sampling = instruments.sampling(self.instrument, p.run_share, rng, campaign)
         self.time_s = self.observed.time_s
         self.starts = find_visit_starts(self.time_s)
         self.sigma_ppt = log_uniform(rng, *p.noise_ppt)
@@ -83,6 +90,8 @@ class _Star:
         points = np.diff(np.r_[self.starts, len(self.time_s)]).astype(float)
         self.floor = float(np.sqrt(np.pi * points.sum() / np.sum(points**2)))
         self.gain = float(points.sum() / points.max()) ** 0.25
+        if campaign and self.instrument == "ground":  # nights are transformed together
+            self.gain *= self.gain
         self.truth: dict[str, Cell] = {"true_instrument": self.instrument, "true_noise_ppt": self.sigma_ppt}
 
     def observe(self) -> Sample:
@@ -99,8 +108,11 @@ class _Star:
         if rng.random() < p.artefact_share:
             flux += self.floor * instruments.false_peaks(self.instrument, time_s, rng)
 
-        label = "nov"
-        if rng.random() < p.variable_share:
+        label, large = "nov", ""
+        if self._has(p.large_share):
+            large, change = self._large_change()
+            flux += change / self.sigma_ppt
+        if not (large and p.task == "variability") and rng.random() < p.variable_share:
             # A single night or half an hour cannot show the slower kinds.
             slow_kinds = p.task == "variability" and self.instrument in IN_SPACE
             label = str(rng.choice(VARIABLES)) if slow_kinds else "p_mode"
@@ -121,12 +133,32 @@ class _Star:
         if nuisance and self.instrument in IN_SPACE and self._has(p.slow_mode_share):
             flux += self._modes("g", rng.uniform(110, 795))
 
+        if large and not nuisance:
+            label = large
         curve = LightCurve(time_s, (flux * self.sigma_ppt).astype(np.float32), self.starts, self.observed.family)
         return Sample(curve, "pulsator" if label == "p_mode" and nuisance else label, self.truth)
 
     def _has(self, share: float) -> bool:
         """A share of 0 draws no number, so that recipes which lack it keep their items."""
         return share > 0 and self.rng.random() < share
+
+    def _large_change(self) -> tuple[str, Array]:
+        """Its class under `variability`, and the flux in ppt."""
+        rng, time_s, kind = self.rng, self.time_s, self.rng.random()
+        in_space = self.instrument in IN_SPACE
+        if kind < 0.45:
+            orbit = log_uniform(rng, max(1, 3e6 / time_s[-1]) if in_space else 40, 400)
+            depth = log_uniform(rng, min(4 * self.sigma_ppt, 300), 900)
+            self.truth |= {"true_orbit_uhz": orbit, "true_orbit_ppt": depth}
+            return "eclipsing", depth * signals.deep_eclipses(
+                time_s, orbit, self.observed.exposure_s, self.p.reflection, rng
+            )
+        amplitude = log_uniform(rng, min(max(30, 2 * self.sigma_ppt), 300), 400)
+        if kind < 0.85:
+            frequency = log_uniform(rng, 10 if in_space else 30, 400)
+            self.truth |= {"true_radial_uhz": frequency, "true_radial_ppt": amplitude}
+            return "other_variable", amplitude * signals.radial_modes(time_s, frequency, rng)
+        return "other_variable", 8 * amplitude * signals.outburst(time_s, rng)
 
     def _highest_uhz(self) -> float:
         """Modes a little above Nyquist show as their mirrors."""
@@ -148,4 +180,6 @@ class _Star:
             frequencies = signals.g_mode_frequencies(main_uhz, count + 3, rng)
         self.truth[f"true_{kind}_modes"] = len(frequencies)
         wave = p.draw_modes(self.time_s, frequencies, self.observed.exposure_s, len(self.starts), rng)
+        if kind == "p" and self._has(p.combination_share):
+            wave = signals.distorted(wave, log_uniform(rng, 0.05, 1))
         return self._amplitude(kind, main_uhz) * wave

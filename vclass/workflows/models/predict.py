@@ -17,6 +17,7 @@ from vclass.learning.library import load_model
 from vclass.learning.model import Model, check_fit
 from vclass.learning.onnx_model import OnnxModel
 from vclass.learning.rule import Rule
+from vclass.learning.shared_flags import compared_columns, shared_flags
 from vclass.project.database import ProjectError
 from vclass.project.model_table import StoredModel
 from vclass.project.payload import Payload
@@ -142,7 +143,21 @@ def _predict_rows(
         report.failures += failures + failed
         progress.update("Predicting", done := done + len(assessments) + len(failures), len(rows))
     report.failures += _measure(store, np.setdiff1d(store.models.stale(), rows), progress, scheduler)
+    if len(rows):
+        _compare_items(store, stored)
     return report
+
+
+def _compare_items(store: Store, stored: StoredModel) -> None:
+    """Set the flags that follow from all the project's items together."""
+    if not (names := compared_columns(store.task)):
+        return
+    columns = store.columns()
+    rows = columns.rows()
+    values = {name: columns.numbers(name)[rows] for name in names}
+    values["object"] = np.array([name for _, _, name, _ in store.items.identities(rows)], object)
+    for flag, mask in shared_flags(store.task, values).items():
+        store.models.set_flag(stored, flag, rows[mask])
 
 
 def _measure(store: Store, rows: Array, progress: Progress, scheduler: str | None) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from vclass.core.errors import OpenQuestion, PartOfAnother, ReadError
-from vclass.core.items import ASSUMED, Item
+from vclass.core.items import ASSUMED, Data, Item
 from vclass.core.names import name_items
 from vclass.core.tasks import Task
 from vclass.sciences.options import read_options
@@ -71,6 +71,10 @@ def _joined(items: list[Item], failures: list[Failure]) -> list[Item]:
     return joined
 
 
+def _points(data: Data) -> int:
+    return int(data.summary().get("points") or 0)
+
+
 def join_items(items: Sequence[Item]) -> Item:
     """One item, named like the first, whose visits they are."""
     if len(items) == 1:
@@ -82,6 +86,9 @@ def join_items(items: Sequence[Item]) -> Item:
     note = f"joined {', '.join(Path(item.source).name for item in items)}"
     if data.summary().get("start_jd", 0) is None:
         note += "; no dates, so the gaps are arbitrary"
+    given, kept = sum(_points(item.data) for item in items), _points(data)
+    if kept < given:
+        note += f"; {given - kept:,} points left out where a file of shorter cadence or less noise overlaps"
     assumed = (note for item in items[1:] for note in item.reading if note.endswith(ASSUMED))
     reading = tuple(dict.fromkeys([note, *items[0].reading, *assumed]))
     return replace(items[0], data=data, part=str(items[0].catalogue.get("band") or ""), reading=reading, fixed_key="")

@@ -1,0 +1,114 @@
+"""What only the plots of a light curve draw."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from vclass.core.items import Array
+from vclass.core.parameters import Range
+from vclass.gui.widgets import theme
+from vclass.gui.widgets.marks import Marks, draw_round_dots, to_pixels
+
+PAN, STRETCH, POINTS = "pan", "mask a stretch", "mask points"
+MAX_ERROR_BARS = 400
+SAMPLES_PER_PIXEL = 4
+
+
+class MaskingView(pg.ViewBox):
+    """Dragging masks a stretch with Shift, a box of points with Ctrl, and otherwise does what `mode` says."""
+
+    dragged = Signal(object, object)
+    """The horizontal range, and the vertical one or None."""
+    mode = PAN
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        if event.isStart():
+            held = {Qt.KeyboardModifier.ShiftModifier: STRETCH, Qt.KeyboardModifier.ControlModifier: POINTS}
+            self._dragging = held.get(event.modifiers(), self.mode)
+        if self._dragging == PAN or axis is not None or event.button() != Qt.MouseButton.LeftButton:
+            super().mouseDragEvent(event, axis)
+            return
+        event.accept()
+        box = QRectF(event.buttonDownPos(), event.pos()).normalized()
+        if self._dragging == STRETCH:
+            box.setTop(0)
+            box.setBottom(self.height())
+        self.updateScaleBox(box.topLeft(), box.bottomRight())
+        if event.isFinish():
+            self.rbScaleBox.hide()
+            first, second = self.mapToView(box.bottomLeft()), self.mapToView(box.topRight())
+            self.dragged.emit((first.x(), second.x()), (first.y(), second.y()) if self._dragging == POINTS else None)
+
+
+class Flagged(Marks):
+    """Points that are not analysed. Those beyond the vertical range sit on its edge, so that all of them show."""
+
+    def draw(self, painter: QPainter, x_range: Range, y_range: Range, shape: tuple[int, int], colour: QColor) -> None:
+        inside = np.flatnonzero((self.x_values >= x_range[0]) & (self.x_values <= x_range[1]))
+        inside = inside[:: 1 + len(inside) // 3000]
+        across, down = to_pixels(self.x_values[inside], self.y_values[inside].astype(float), x_range, y_range, shape)
+        draw_round_dots(painter, across, down.clip(1, shape[0] - 1), colour, 3.5)
+
+
+class ErrorBars(Marks):
+    """Drawn once few enough points are in view."""
+
+    errors: Array = np.zeros(0)
+
+    def draw(self, painter: QPainter, x_range: Range, y_range: Range, shape: tuple[int, int], colour: QColor) -> None:
+        inside = (self.x_values >= x_range[0]) & (self.x_values <= x_range[1]) & np.isfinite(self.errors)
+        if not 0 < inside.sum() <= MAX_ERROR_BARS:
+            return
+        ends = self.y_values[inside, None] + self.errors[inside, None].astype(float) * [-1, 1]
+        across, down = to_pixels(np.repeat(self.x_values[inside], 2), ends.ravel(), x_range, y_range, shape)
+        colour.setAlphaF(0.6)
+        painter.setPen(QPen(colour, 1))
+        painter.drawPath(pg.arrayToQPath(across, down.clip(-1e4, 1e4), connect="pairs"))
+
+
+class ModelLine(Marks):
+    """A function that is evaluated for the range in view. Where it swings faster than the pixels, a pale band."""
+
+    function: Callable[[Array], Array] = staticmethod(np.zeros_like)
+
+    def draw(self, painter: QPainter, x_range: Range, y_range: Range, shape: tuple[int, int], colour: QColor) -> None:
+        x = np.linspace(*x_range, SAMPLES_PER_PIXEL * shape[1])
+        # Even samples would beat with a fast wave, and draw a slow one that is not there.
+        x[1:-1] += np.random.default_rng(0).uniform(-0.45, 0.45, len(x) - 2) * (x[1] - x[0])
+        across, down = to_pixels(x, self.function(x), x_range, y_range, shape)
+        known = np.isfinite(down)
+        if known.sum() < 2:
+            return
+        crowded = np.abs(np.diff(down[known])).mean() > 0.2 * down[known].std()
+        colour.setAlphaF(0.45 if crowded else 1)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not crowded)
+        painter.setPen(QPen(colour, 1))
+        painter.drawPath(pg.arrayToQPath(across, down.clip(-1e4, 1e4), connect="finite"))
+
+
+class RoundDots(Marks):
+    def draw(self, painter: QPainter, x_range: Range, y_range: Range, shape: tuple[int, int], colour: QColor) -> None:
+        draw_round_dots(painter, *to_pixels(self.x_values, self.y_values, x_range, y_range, shape), colour, 7)
+
+
+class Remark(pg.LabelItem):
+    """A few words in the top right corner of a plot."""
+
+    def __init__(self, plot: pg.PlotItem) -> None:
+        super().__init__(justify="right", size="8pt")
+        self.setParentItem(plot.getViewBox())
+        self.anchor(itemPos=(1, 0), parentPos=(1, 0))
+        self.setZValue(10)
+        self.words = ""
+
+    def say(self, words: str) -> None:
+        self.words = words
+        self.setVisible(bool(words))
+        marked = f"<span style='background-color:{theme.colour(theme.Role.Base).name()}'>{words}</span>"
+        if words and marked != self.text:
+            self.setText(marked, color=theme.colour(theme.Role.Text))
+            self.resize(self.item.boundingRect().size())

@@ -1,0 +1,73 @@
+"""The menu that saves a star's figures and tables."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from vclass.core.progress import Progress
+from vclass.gui.widgets.file_dialogs import TABLES, ask_to_save
+from vclass.photometry.frequency_table import SolutionFiles
+from vclass.photometry.inspection import VIEWS, Inspection
+from vclass.photometry.stars import save_figure
+from vclass.workflows.session import Session
+
+FIGURES = "PDF (*.pdf);;PNG (*.png);;SVG (*.svg)"
+_TABLES = {
+    "Frequencies": ("frequencies", "frequencies.csv", TABLES),
+    "Frequencies as LaTeX": ("frequencies", "frequencies.tex", "LaTeX (*.tex)"),
+    "Spectrum": ("spectrum", "spectrum.csv", TABLES),
+    "Fit and residuals": ("fit", "fit.csv", TABLES),
+}
+
+
+class SaveMenu(QMenu):
+    def __init__(self, parent: QWidget, session: Session, current: Callable[[], tuple[Inspection | None, str]]) -> None:
+        """`current` gives what is on screen, and the kind of its fourth plot."""
+        super().__init__(parent)
+        self._parent, self._session, self._current = parent, session, current
+        self.figures = {
+            view: self.addAction(f"Figure: {title}…", partial(self._save_figure, view)) for view, title in VIEWS.items()
+        }
+        self.addSeparator()
+        self.tables = {title: self.addAction(f"Table: {title}…", partial(self._save_table, title)) for title in _TABLES}
+        self.aboutToShow.connect(self._enable)
+
+    def _enable(self) -> None:
+        shown, _ = self._current()
+        for action in self.figures.values():
+            action.setEnabled(shown is not None)
+        for title, action in self.tables.items():
+            action.setEnabled(bool(shown and (shown.has_modes or (title == "Spectrum" and shown.star))))
+        self.figures["residuals"].setEnabled(bool(shown and shown.has_modes))
+        self.figures["echelle"].setEnabled(bool(shown and shown.echelle()))
+
+    def _save_figure(self, view: str) -> None:
+        shown, last = self._current()
+        if shown and (path := self._ask(shown, "Save the figure", f"{view}.pdf", FIGURES)):
+            last = "sliding" if last == "echelle" and not shown.echelle() else last
+            self._write(path, lambda inputs: save_figure(path, shown, view, inputs, last))
+
+    def _save_table(self, title: str) -> None:
+        (table, name, filters), (shown, _) = _TABLES[title], self._current()
+        if shown and (star := shown.star) and (path := self._ask(shown, "Save the table", name, filters)):
+            files = SolutionFiles(**{table: path})
+
+            def save(inputs: list[str]) -> None:
+                files.check(inputs)
+                files.write([star])
+
+            self._write(path, save)
+
+    def _ask(self, shown: Inspection, title: str, name: str, filters: str) -> Path | None:
+        stem = re.sub(r"[^\w+-]+", "_", shown.id)[:80]
+        return ask_to_save(self._parent, title, self._session.store.path.with_name(f"{stem}-{name}"), filters)
+
+    def _write(self, path: Path, save: Callable[[list[str]], None]) -> None:
+        def work(progress: Progress) -> str:
+            save(list(map(str, self._session.store.items.files())))
+            return f"Wrote {path}."
+
+        self._session.jobs.start("Saving", work)

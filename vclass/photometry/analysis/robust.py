@@ -1,0 +1,29 @@
+"""Statistics that outliers do not move."""
+
+import numpy as np
+
+from vclass.core.items import Array
+
+
+def median(values: Array) -> Array:
+    """Along the last axis. On a few thousand finite numbers, sorting is several times as fast as `np.median`."""
+    ordered, count = np.sort(values, axis=-1), values.shape[-1]
+    middle: Array = (ordered[..., (count - 1) // 2] + ordered[..., count // 2]) / 2
+    return middle
+
+
+def robust_sigma(values: Array) -> float:
+    """The standard deviation that the median absolute deviation implies, for Gaussian noise."""
+    sample = values[:: 1 + len(values) // 8000]
+    return float(1.4826 * median(np.abs(sample - median(sample))))
+
+
+def point_to_point_sigma(flux: Array) -> float:
+    """The white noise, from second differences, which smooth variations of any size hardly touch."""
+    return robust_sigma(np.diff(flux, 2)) / np.sqrt(6) if len(flux) > 3 else float(np.std(flux))
+
+
+def runs_of(mask: Array) -> tuple[Array, Array]:
+    """Where each run of true values starts and stops."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    return edges[::2], edges[1::2]

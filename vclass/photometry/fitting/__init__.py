@@ -1,0 +1,1 @@
+"""Fitting sines to a light curve, and what their frequencies say."""
