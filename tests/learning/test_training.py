@@ -138,14 +138,15 @@ from vclass.learning.training.settings import TrainSettings
 from vclass.sciences.table import all_networks
 for arch in all_networks():
     settings = TrainSettings(arch=arch, image_size=50, dropout=True, batch_norm=True)
-    samples = load_recipe("m12" if "image" in settings.encoder.kinds else "d-II").sets[0].samples([1])
+    kinds = settings.encoder.kinds
+    samples = load_recipe("m12" if "image" in kinds else "survey" if "star" in kinds else "d-II").sets[0].samples([1])
     network = assemble(settings, settings.encoder.shape, 2)
     card = Card("", ("a", "b"), settings.encoder.name, settings.encoder.version)
     print(arch, network.count_params(), export(network, card, settings.encoder.encode([samples[0].data])[0])[1])
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     results = {arch: (int(count), float(gap)) for arch, count, gap in map(str.split, done.stdout.splitlines())}
-    assert len(results) == 10, done.stderr
+    assert len(results) == 11, done.stderr
     assert max(gap for _, gap in results.values()) < 1e-3
     assert results["network-b"][0] == pytest.approx(22.7e6, rel=0.01)
 

@@ -69,7 +69,7 @@ def test_a_dask_cluster_gives_the_same_table_also_when_a_worker_is_killed(tmp_pa
 
         spread = classify_files(folder, task, load_model(None, task), ReadOptions(), Progress(kill_one), address)
         assert killed.is_set()
-        assert spread.records == alone.records
+        assert list(spread.records) == list(alone.records)
         assert (
             run("import", tmp_path / "p.vclass", folder)[0]
             == run("predict", tmp_path / "p.vclass", "--scheduler", address)[0]

@@ -16,7 +16,7 @@ def classify(args: Namespace, progress: Progress) -> int:
     task, options = get_task(args.task), options_in(args)
     model = load_model(args.model, task)
     result = classify_to_table(args.paths, task, model, options, args.output, args.format, progress, args.scheduler)
-    for line in result.assumptions:
+    for line in (*result.assumptions, *result.skipped):
         say(line)
     status = status_after(result.failures)
     say(f"Wrote {len(result.records):,} rows to {args.output}.")

@@ -103,3 +103,5 @@ class Sample:
     data: Data
     label: str
     truth: Mapping[str, Cell]
+    real_object: str = ""
+    """The real object that it was made from, if any. All samples of one are trained on, or held out, together."""

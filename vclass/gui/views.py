@@ -1,6 +1,7 @@
 """The table of the sciences' views. The rest of the window reaches a science only through it."""
 
 from vclass.core.tasks import Task
+from vclass.gui.photometry.periodic_view import StarViews
 from vclass.gui.photometry.views import PhotometryViews
 from vclass.gui.resonance.views import ResonanceViews
 from vclass.gui.science_views import ScienceViews
@@ -9,12 +10,13 @@ from vclass.sciences.options import own_options
 from vclass.sciences.table import all_networks, get_kind, science_of, sciences
 from vclass.sciences.thumbnails import checked_view
 
-VIEWS: dict[str, ScienceViews] = {"photometry": PhotometryViews(), "resonance": ResonanceViews()}
+VIEWS: dict[str, ScienceViews] = {"photometry": PhotometryViews(), "star": StarViews(), "resonance": ResonanceViews()}
+"""By the name of a science, or of a kind that has views of its own."""
 _GENERIC_VIEWS = ScienceViews()
 
 
 def science_views(task: Task) -> ScienceViews:
-    return VIEWS.get(science_of(task).name, _GENERIC_VIEWS)
+    return VIEWS.get(task.kinds[0]) or VIEWS.get(science_of(task).name, _GENERIC_VIEWS)
 
 
 def preview_view(task: Task) -> str:
@@ -26,7 +28,7 @@ def hidden_fields(task: Task) -> set[str]:
     """The fields of forms that only other sciences use."""
     own = science_of(task)
     hidden = {name for science in sciences() if science is not own for name in own_options(science)}
-    if not any(get_kind(kind).join for kind in task.kinds):
+    if not any(get_kind(kind).join and not get_kind(kind).made_of for kind in task.kinds):
         hidden.add("join")
     if not any(all_networks()[name].augment for name in architectures_for(task)):
         hidden.update(IMAGE_SETTINGS)

@@ -46,10 +46,10 @@ class SyntheticSet:
         return [
             (
                 Item(
-                    f"{self.name}-{self.seed}-{index:06d}",
+                    sample.real_object or f"{self.name}-{self.seed}-{index:06d}",
                     sample.data,
                     source=f"{self.stream}:{index}",
-                    format="synthetic",
+                    format="resampled" if sample.real_object else "synthetic",
                     catalogue=sample.truth,
                 ),
                 sample.label,
@@ -76,7 +76,8 @@ class Recipe:
         return float(sum(entry.n * (entry.parameters.mean_bytes + 1000) for entry in self.sets))
 
     def changed(self, n: int | None = None, seed: int | None = None, values: Mapping[str, Any] = {}) -> "Recipe":
-        """Several sets share `n` in proportion, and take seeds that count up from `seed`."""
+        """Sets share `n` in proportion, take seeds that count up from `seed`, and each the values that it has."""
+        known = {name for entry in self.sets for name in entry.parameters.specs()}
         total = sum(entry.n for entry in self.sets)
         n = total if n is None else _checked("n", COUNT, n)
         ends = [round(n * sum(entry.n for entry in self.sets[:k]) / total) for k in range(len(self.sets) + 1)]
@@ -85,7 +86,9 @@ class Recipe:
                 entry,
                 n=ends[k + 1] - ends[k],
                 seed=entry.seed if seed is None else _checked("seed", SEED, seed) + k,
-                parameters=entry.parameters.changed(values),
+                parameters=entry.parameters.changed(
+                    {name: values[name] for name in values if name not in known or name in entry.parameters.specs()}
+                ),
             )
             for k, entry in enumerate(self.sets)
         ]

@@ -8,6 +8,7 @@ from vclass.core.items import Array, Cell
 from vclass.core.prediction import Measurements
 from vclass.photometry.analysis.peaks import search_peaks
 from vclass.photometry.curve import LightCurve
+from vclass.photometry.periodic.sampling import may_be_alias
 
 CURVE_COLUMNS = dict.fromkeys(
     ("peak_uhz", "peak_ppt", "snr", "fap", "slow_peak_uhz", "slow_snr", "peak_error_uhz"), float
@@ -23,7 +24,7 @@ def measure_curve(curve: LightCurve) -> Measurements:
         values["peak_error_uhz"] = 0.44 * search.periodogram.resolution_uhz / max(peak.snr, 1)
         if not curve.difference_unit:
             values["peak_ppt"] = peak.amplitude_ppt
-    if slow := search.slow_peak:
+    if (slow := search.slow_peak) and not may_be_alias(curve, slow.frequency_uhz):
         values |= {"slow_peak_uhz": slow.frequency_uhz, "slow_snr": slow.snr}
     flags = list(search.flags)
     if curve.difference_unit:

@@ -14,6 +14,7 @@ from vclass.photometry.joining import join_curves
 from vclass.photometry.measurements import CURVE_COLUMNS, curve_features, measure_curve
 from vclass.photometry.networks.table import NETWORKS
 from vclass.photometry.options import CurveOptions
+from vclass.photometry.periodic import parts as periodic
 from vclass.photometry.readers.dispatch import COMPANIONS, FILE_READERS, TABLE_READERS
 from vclass.photometry.readers.exported import write_curve
 from vclass.photometry.rule import pulsation_rule, variability_rule
@@ -52,7 +53,7 @@ LIGHT_CURVE = Kind(
 
 SCIENCE = Science(
     "photometry",
-    kinds=(LIGHT_CURVE,),
+    kinds=(LIGHT_CURVE, periodic.STAR),
     tasks=(
         BuiltInTask(PULSATION, pulsation_rule, "sky", {"run_share": (0.1, 0.3), "variable_share": 0.5}, pulsation_veto),
         BuiltInTask(
@@ -62,16 +63,18 @@ SCIENCE = Science(
             {"run_share": (0.3, 0.6), "instrument": "tess", "snr": (10, 150)},
             variability_veto,
         ),
+        periodic.TASK,
     ),
     analysis_version=3,
+    likely_task=periodic.task_for_cadence,
     options=CurveOptions,
     file_readers=FILE_READERS,
     table_readers=TABLE_READERS,
     companions=COMPANIONS,
-    encoders=ENCODERS,
-    networks=NETWORKS,
-    generators=GENERATORS,
-    presets=PRESETS,
+    encoders=(*ENCODERS, *periodic.ENCODERS),
+    networks={**NETWORKS, **periodic.NETWORKS},
+    generators=(*GENERATORS, *periodic.GENERATORS),
+    presets={**PRESETS, **periodic.PRESETS},
     wording=WORDING,
     models_folder=Path(__file__).with_name("bundled"),
 )

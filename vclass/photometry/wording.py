@@ -4,9 +4,9 @@ from vclass.sciences.wording import Wording
 
 WORDING = Wording(
     flags={
-        "cadence_too_slow": "The cadence is too slow to see pulsations in the band",
+        "cadence_too_slow": "The cadence is too slow to see fast pulsations; the task periodic takes any cadence",
         "too_few_points": "There are too few points",
-        "no_reference_flux": "The flux is a difference, so no amplitude is in ppt",
+        "no_reference_flux": "The flux is a difference, so the relative amplitude is unknown",
         "coarse_times": "The times were saved with too few digits for their cadence",
         "variable_below_band": "It also varies more slowly than the band",
         "harmonics_in_band": "Peaks in the band are harmonics of that slow variation",
@@ -18,6 +18,16 @@ WORDING = Wording(
         "unlike_a_pulsating_subdwarf": "It varies too much or too slowly for a pulsating hot subdwarf",
         "no_eclipse_repeats": "It may show an eclipse, but none is seen to repeat",
         "may_be_eclipsing": "It varies mostly by dips, which may be eclipses",
+        "too_short": "The brightness changes, but the runs do not cover a cycle",
+        "no_scatter": "Nearly all values are equal",
+        "no_fast_peak": "It looks like a compact pulsator, but no peak above 833 µHz is significant",
+        "alias_possible": "Another period fits nearly as well",
+        "may_be_half": "The period may be half that of the orbit",
+        "may_be_double": "The period may be twice that of the orbit",
+        "weak_period": "Noise could fold as well",
+        "period_chosen": "The period was set by hand",
+        "trend_removed": "A trend was taken out before folding",
+        "points_left_out": "Stray points were left out",
     },
     columns={
         "peak_uhz": "Peak",
@@ -27,6 +37,13 @@ WORDING = Wording(
         "fap": "False alarm",
         "slow_peak_uhz": "Slow peak",
         "slow_snr": "Slow S/N",
+        "period_d": "Period",
+        "period_error_d": "Period error",
+        "amplitude_mag": "Amplitude",
+        "epoch_d": "Epoch",
+        "period2_d": "Runner-up",
+        "period3_d": "Second runner-up",
+        "median_mag": "Median",
     },
-    key_columns={"light_curve": ("snr", "peak_uhz", "peak_ppt")},
+    key_columns={"light_curve": ("snr", "peak_uhz", "peak_ppt"), "star": ("period_d", "amplitude_mag")},
 )

@@ -63,6 +63,8 @@ class Network:
     """The encoder for the smaller `image_size`."""
     augment: Callable[[Array, str, str, np.random.Generator], Array] | None = None
     """Changes a batch, given the setting `augmentation` and the task's name."""
+    calibrated: bool = False
+    """Whether its probabilities are scaled to fit the validation items after training."""
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,10 @@ class Kind:
     """Pages of matplotlib figures that follow from an evaluation with those numbers."""
     join: Callable[[Sequence[Any]], Data] | None = None
     """Makes one of several visits to an object."""
+    made_of: str = ""
+    """The kind that the readers give, for one whose items each hold all that there is of an object."""
+    gather: Callable[[Sequence[Item]], list[Item]] = list
+    """With `made_of`: one item for each object among items of either kind."""
     edited: Callable[[Any, Edits], Data] = lambda data, edits: data
     """The data as its edits have it analysed. Edits that it does not know are ignored."""
     edited_notes: Callable[[Sequence[str], Edits], Sequence[str]] = lambda notes, edits: notes

@@ -9,7 +9,7 @@ from vclass.core.errors import OpenQuestion, ReadError
 from vclass.core.items import Item
 from vclass.sciences.options import own_options
 from vclass.sciences.protocol import Science, TableReader
-from vclass.sciences.table import get_kind, kinds_in_words, sciences
+from vclass.sciences.table import gathering_kind, get_kind, kinds_in_words, sciences
 from vclass.tables import rows
 from vclass.tables.arrays import one_row_per_point
 from vclass.tables.astropy_table import parse_self_describing, self_describing_format
@@ -24,16 +24,23 @@ from vclass.tables.workbook import first_sheet_as_text, is_workbook
 
 def read_file(path: Path, options: ReadOptions = ReadOptions(), kinds: tuple[str, ...] = ()) -> list[Item]:
     """The items in one file; with `kinds`, items of another kind are refused."""
-    file = InputFile.open(path, options, kinds)
+    return read_content(InputFile.open(path, options, kinds))
+
+
+def read_content(file: InputFile) -> list[Item]:
+    if kind := gathering_kind(file.kinds):
+        return kind.gather(read_content(replace(file, kinds=(kind.made_of,))))
     for science in sciences():
         for reader in science.file_readers:
             if reader.recognises(file):
                 with _asked_by(science):
-                    return _checked(reader.read(file), kinds)
+                    return _checked(reader.read(file), file.kinds)
     return read_table(file, parse_table(file))
 
 
 def read_table(file: InputFile, table: Table) -> list[Item]:
+    if kind := gathering_kind(file.kinds):
+        return kind.gather(read_table(replace(file, kinds=(kind.made_of,)), table))
     hinted = replace(file, kinds=file.kinds or _kinds_answered_for(file.options))
 
     def order(pair: tuple[Science, TableReader]) -> tuple[int, bool]:

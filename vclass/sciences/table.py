@@ -35,6 +35,11 @@ def get_kind(name: str) -> Kind:
     return _find_kind(name)[1]
 
 
+def gathering_kind(names: Sequence[str]) -> Kind | None:
+    """The one of these kinds that is gathered from the items of another, if any."""
+    return next((kind for kind in map(get_kind, names) if kind.made_of), None)
+
+
 def science_of(task: Task) -> Science:
     return _find_kind(task.kinds[0])[0]
 

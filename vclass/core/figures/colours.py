@@ -10,7 +10,8 @@ BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, YELLOW = (
     "#D9C400",
 )
 GREY = "#8C8C8C"
-_CLASSES = (BLUE, ORANGE, GREEN, PURPLE, VERMILION, SKY, YELLOW)
+# The last three are from Paul Tol's muted scheme.
+_CLASSES = (BLUE, ORANGE, GREEN, PURPLE, VERMILION, SKY, YELLOW, "#882255", "#6655CC", "#777722")
 
 
 def class_colour(position: int) -> str:

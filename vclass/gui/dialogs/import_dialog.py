@@ -65,10 +65,10 @@ def suggested_project(paths: list[Path]) -> Path:
     return folder / f"{(named.name if named.is_dir() else named.stem) or 'project'}.vclass"
 
 
-def _first_task_by_science() -> dict[str, Task]:
+def _first_task_by_kind() -> dict[str, Task]:
     firsts: dict[str, Task] = {}
     for task in all_tasks().values():
-        firsts.setdefault(science_of(task).name, task)
+        firsts.setdefault(task.kinds[0], task)
     return firsts
 
 
@@ -98,9 +98,11 @@ class ImportDialog(Dialog):
         self.options.edited.connect(self._read)
         self.task = combo_box([*(f"{t.name}: {t.title}" for t in all_tasks().values()), OWN_CLASSES], self._task_chosen)
         self.classes = QLineEdit(placeholderText="names, separated by commas")
-        self._sciences = _first_task_by_science()
+        self._sciences = _first_task_by_kind()
         self.own_previews = {
-            name: view for name, first in self._sciences.items() if (view := science_views(first).import_preview())
+            science_of(first).name: view
+            for first in self._sciences.values()
+            if (view := science_views(first).import_preview())
         }
         self._pictures = QStackedWidget()
         self._pictures.addWidget(self.plot)
@@ -108,7 +110,7 @@ class ImportDialog(Dialog):
             self._pictures.addWidget(view)
             view.answered.connect(self._answer)
         self.science = combo_box(
-            [f"for {science_views(first).items_title or name}" for name, first in self._sciences.items()],
+            [f"for {science_views(first).items_title or science_of(first).name}" for first in self._sciences.values()],
             self._task_chosen,
         )
         self.project = QLineEdit(str(suggested_project(paths)))
@@ -170,6 +172,7 @@ class ImportDialog(Dialog):
             shown_task = task or reading.likely_task(inspection)
             picture, own = None, None
             if inspection.items and shown_task:
+                inspection = reading.as_task_takes(inspection, shown_task)
                 picture = thumbnail(inspection.items[0].data, preview_view(shown_task), LARGE_SHAPE)
                 view = self.own_previews.get(science_of(shown_task).name)
                 if view and (prepared := view.prepare(inspection.items[0])) is not None:
@@ -181,7 +184,7 @@ class ImportDialog(Dialog):
     def _show(self, preview: Preview) -> None:
         if not self._task_settled and (likely := reading.likely_task(preview.inspection)):
             self.task.setCurrentIndex(list(all_tasks()).index(likely.name))
-            self.science.setCurrentIndex(list(self._sciences).index(science_of(likely).name))
+            self.science.setCurrentIndex(list(self._sciences).index(likely.kinds[0]))
         task = self._task
         if self.preview is None:
             self._suggest_labels(task)
@@ -198,7 +201,7 @@ class ImportDialog(Dialog):
         self.options.suggest(preview.columns)
         self.plot.show_hint("" if items else "No plot until the file reads. The reason is below.")
         self._survey(task)
-        self.notes.setText(_describe_items(items))
+        self.notes.setText(_describe_items(items, preview.inspection.is_partial))
         has_question = any(failure.is_question for failure in failures)
         self.confirm.setEnabled(bool(items) or (len(preview.files) > 1 and not has_question))
         self._pictures.setCurrentWidget(preview.own[0] if preview.own else self.plot)
@@ -251,11 +254,11 @@ def _with_field_titles(cause: str) -> str:
     return cause[0].upper() + cause[1:]
 
 
-def _describe_items(items: list[Item]) -> str:
+def _describe_items(items: list[Item], is_partial: bool) -> str:
     if not items:
         return ""
     first = items[0]
     heading = f"{first.id} ({first.format}): {first.data}."
     if len(items) > 1:
-        heading += f" The file holds {len(items):,} items."
+        heading += f" The file holds {'over ' if is_partial else ''}{len(items):,} items."
     return "\n".join([heading, *first.reading[:8]])

@@ -85,6 +85,7 @@ class Entry(NamedTuple):
     identity: tuple[str, int]
     """Its stream and number if it is synthetic, and otherwise its key and −1."""
     rows: int
+    is_real: bool
 
 
 class EncodedBatch(NamedTuple):
@@ -106,7 +107,10 @@ def encode_batch(batch: Sequence[Example], encoder: Encoder) -> EncodedBatch:
             object, identity = _object_number(stream) + int(number), (stream, int(number))
         else:
             object, identity = _object_number(object_key(item.object)), (item.key, -1)
-        entries.append(Entry(label, origin, item.object, object, identity, count))
+        if item.format == "resampled":
+            stream, _, number = item.source.rpartition(":")
+            identity = (stream, int(number))
+        entries.append(Entry(label, origin, item.object, object, identity, count, item.format != "synthetic"))
     return EncodedBatch(rows.astype(np.float16).tobytes(), entries)
 
 
@@ -127,13 +131,12 @@ def _generate_batch(shared: tuple[dict[str, Any], str, tuple[int, ...]], indices
 class Encoded:
     """Keeps encoded items in a temporary file, for items that are slow to make or to encode.
 
-    Items that come straight from a recipe are not `named` in the card, since the recipe gives their names.
+    Simulated items that come straight from a recipe are not `named` in the card, since the recipe gives their names.
     """
 
     def __init__(
         self, batches: Iterable[EncodedBatch], encoder: Encoder, classes: Sequence[str], folder: Path, named: bool
     ) -> None:
-        self._named = named
         self._shape = encoder.shape
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 (it lives as long as the run)
         entries: list[Entry] = []
@@ -144,6 +147,7 @@ class Encoded:
         self.objects = np.array([entry.object for entry in entries], np.int64)
         self.origins = np.array([entry.origin for entry in entries], np.int8)
         self._names = [entry.name for entry in entries]
+        self._named = [named or entry.is_real for entry in entries]
         self._identities = [entry.identity for entry in entries]
         self._starts = np.cumsum([0, *(entry.rows for entry in entries)])
 
@@ -161,7 +165,7 @@ class Encoded:
         chosen = [self._identities[item] for item in items]
         streams = {name for name, number in chosen if number >= 0}
         numbers = [(stream, np.array([number for name, number in chosen if name == stream])) for stream in streams]
-        names = [self._names[item] for item in items] if self._named else []
+        names = [self._names[item] for item in items if self._named[item]]
         return [name for name, number in chosen if number < 0], numbers, names
 
     def among(self, seen: TrainingItems) -> Array:

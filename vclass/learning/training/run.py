@@ -18,6 +18,7 @@ from vclass.learning.card import Card, TrainingItems
 from vclass.learning.metrics import Scores, calibration_error
 from vclass.learning.onnx_model import OnnxModel, mean_by_owner, with_card
 from vclass.learning.training.assemble import assemble
+from vclass.learning.training.calibration import calibrate
 from vclass.learning.training.examples import (
     ACCEPTED_IN_BULK,
     ACCEPTED_SINGLY,
@@ -82,6 +83,7 @@ def run(
     )
 
     progress.report("Exporting", 0, 1)
+    temperature = calibrate(network, examples, validate) if settings.network.calibrated else 1.0
     for source, items in examples.by_source(np.union1d(train, validate)):
         seen = seen.plus(*source.identify(items))
     card = Card(
@@ -103,6 +105,7 @@ def run(
         "accepted_one_by_one": int(np.sum(examples.origins[held_out] == ACCEPTED_SINGLY)),
         "val_accepted_one_by_one": int(np.sum(examples.origins[validate] == ACCEPTED_SINGLY)),
         "accepted_in_bulk": int(np.sum(examples.origins == ACCEPTED_IN_BULK)),
+        "temperature": temperature,
         "trained_on": len(train),
         "best_epoch": fitted.best_epoch,
         "cancelled": fitted.cancelled,

@@ -13,14 +13,15 @@ from vclass.project.entry import Entry
 from vclass.project.payload import Link
 from vclass.project.steps import NewStep
 from vclass.project.store import Store
-from vclass.sciences.table import get_kind
+from vclass.sciences.table import gathering_kind, get_kind
 from vclass.tables.input_file import printable
 from vclass.tables.options import ReadOptions
 from vclass.workflows.items.changes import edit_changes
 from vclass.workflows.items.format_1 import import_again, is_unchanged_since_format_1
 from vclass.workflows.labeller import default_labeller
 from vclass.workflows.reading.read import Failure, describe_assumptions, list_sources, read_sources
-from vclass.workflows.reading.sources import FileSource, Inputs, Source, file_fingerprint, source_chunks
+from vclass.workflows.reading.sources import FileSource, Inputs, Source, file_fingerprint
+from vclass.workflows.reading.whole_objects import arrange
 
 LINKED_ABOVE_BYTES = 1_000_000_000
 
@@ -72,6 +73,8 @@ def import_files(
     sources, failures = list_sources(inputs)
     if link is None:
         link = sum(FileSource(file).size for file in sources.files) > LINKED_ABOVE_BYTES
+    # A gathered item may come from several files, or from a table too large to read for each item.
+    link = link and not gathering_kind(store.task.kinds)
     report = ImportReport(linked=link and not options.join, failures=failures)
     named = str(next(iter(sources))) if len(sources) == 1 else ""
     step = NewStep(store.steps, who or default_labeller(), f"import of {Path(named).name or f'{len(sources):,} files'}")
@@ -89,18 +92,19 @@ def import_files(
         report.skipped_files += 1
         return False
 
+    arranged = arrange(sources, options, store.task.kinds, progress)
     done = 0
-    progress.update("Importing", 0, len(sources))
+    progress.update("Importing", 0, len(arranged))
     shared = (options, store.task.kinds, store.path.parent if report.linked else None)
-    chunks = source_chunks(filter(is_fresh, sources), options)
+    chunks = arranged.chunks(options, is_fresh)
     for count, entries, fingerprints, failed in map_chunks(_read_entries, shared, chunks):
         with store.database.writing():
             _store_entries(store, entries, options, step, report)
             store.data.mark_imported(fingerprints)
         report.failures += failed
         done += count
-        progress.update("Importing", done + report.skipped_files, len(sources))
-    progress.update("Importing", len(sources), len(sources))
+        progress.update("Importing", done + report.skipped_files, len(arranged))
+    progress.update("Importing", len(arranged), len(arranged))
     return report
 
 

@@ -12,7 +12,6 @@ import numpy as np
 
 from vclass.core.files import StrPath
 from vclass.core.items import Cell
-from vclass.core.names import name_items
 from vclass.core.parallel import map_chunks
 from vclass.core.progress import SILENT, Progress
 from vclass.core.tasks import Task
@@ -21,12 +20,14 @@ from vclass.learning.library import load_model
 from vclass.learning.model import Model
 from vclass.learning.shared_flags import compared_columns, shared_flags
 from vclass.sciences.options import read_options
-from vclass.sciences.table import get_task, measured_columns
+from vclass.sciences.table import get_task, measured_columns, science_of
 from vclass.sciences.targets import check_output, without_outputs
 from vclass.tables.options import ReadOptions
 from vclass.tables.writers import table_format, to_astropy, write_table
+from vclass.workflows.models.records import SpilledRecords
 from vclass.workflows.reading.read import Failure, describe_assumptions, list_sources, read_sources
-from vclass.workflows.reading.sources import Inputs, Source, source_chunks
+from vclass.workflows.reading.sources import Inputs, Source
+from vclass.workflows.reading.whole_objects import arrange
 
 if TYPE_CHECKING:
     from astropy.table import Table
@@ -39,7 +40,7 @@ LONG_ABOVE_BYTES = 100_000_000
 @dataclass(frozen=True)
 class Classification:
     task: Task
-    records: Records
+    records: SpilledRecords
     failures: list[Failure]
     """Files that could not be read, and items whose analysis failed."""
 
@@ -52,6 +53,15 @@ class Classification:
         """A line for each kind of assumption."""
         made = (what for record in self.records for what in str(record["assumed"]).split("; ") if what)
         return describe_assumptions(Counter(made))
+
+    @property
+    def skipped(self) -> list[str]:
+        """A line for each reason for which items got no class."""
+        counts = Counter(str(record["flags"]).partition(" ")[0] for record in self.records if not record["predicted"])
+        wording = science_of(self.task).wording
+        return [
+            f"No class for {n:,} {'item' if n == 1 else 'items'}. {wording.flag(why)}." for why, n in counts.items()
+        ]
 
 
 def table_types(task: Task) -> dict[str, type]:
@@ -92,30 +102,27 @@ def classify_files(
     sources, failures = list_sources(inputs)
     if scheduler:  # its workers have other working folders
         sources = replace(sources, files=[str(Path(file).absolute()) for file in sources.files])
-    records: Records = []
-    done = 0
-    progress.update("Classifying", 0, len(sources))
+    arranged = arrange(sources, options, task.kinds, progress, scheduler)
+    records, done = SpilledRecords(), 0
+    progress.update("Classifying", 0, len(arranged))
     long = any(total > LONG_ABOVE_BYTES for total in accumulate(source.size for source in sources))
-    chunks = source_chunks(sources, options)
+    chunks = arranged.chunks(options)
     for count, found, failed in map_chunks(_classify, (task, model, options), chunks, scheduler, long):
-        records += found
+        records.extend(found)
         failures += failed
-        progress.update("Classifying", done := done + count, len(sources))
-    names = name_items([(str(r["object"]), str(r["part"]), str(r["source"]), str(r.pop("key"))) for r in records])
-    for record, (id, part) in zip(records, names, strict=True):
-        record |= {"id": id, "part": part}
+        progress.update("Classifying", done := done + count, len(arranged))
     _add_shared_flags(task, records)
     return Classification(task, records, failures)
 
 
-def _add_shared_flags(task: Task, records: Records) -> None:
-    columns = {name: np.array([record[name] for record in records], float) for name in compared_columns(task)}
-    if not columns:
+def _add_shared_flags(task: Task, records: SpilledRecords) -> None:
+    names = compared_columns(task)
+    if not names:
         return
-    columns["object"] = np.array([record["object"] for record in records], object)
-    for flag, mask in shared_flags(task, columns).items():
-        for n in np.flatnonzero(mask):
-            records[n]["flags"] = f"{records[n]['flags']} {flag}".strip()
+    cells = np.array([[record[name] for name in ("object", *names)] for record in records], object)
+    cells = cells.reshape(len(records), 1 + len(names))
+    columns = {"object": cells[:, 0]} | {name: cells[:, n + 1].astype(float) for n, name in enumerate(names)}
+    records.more_flags = shared_flags(task, columns)
 
 
 def _classify(shared: tuple[Task, Model, ReadOptions], sources: Sequence[Source]) -> tuple[int, Records, list[Failure]]:
@@ -163,6 +170,8 @@ def classify(
         table.meta["failures"] = [str(failure) for failure in result.failures]
     if result.assumptions:
         table.meta["assumed"] = result.assumptions
+    if result.skipped:
+        table.meta["skipped"] = result.skipped
     for failure in result.failures:
         warnings.warn(str(failure), stacklevel=2)
     return table

@@ -11,9 +11,10 @@ from vclass.core.items import ASSUMED, Data, Item
 from vclass.core.names import name_items
 from vclass.core.tasks import Task
 from vclass.sciences.options import read_options
-from vclass.sciences.table import get_kind, get_task, sciences
+from vclass.sciences.table import gathering_kind, get_kind, get_task, sciences
 from vclass.tables.options import ReadOptions
-from vclass.workflows.reading.sources import Inputs, Source, Sources
+from vclass.tables.pieces import first_rows
+from vclass.workflows.reading.sources import Inputs, PieceSource, Source, Sources
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ def read_sources(
             failures.append(Failure(str(source), str(error)))
         except Exception as error:  # one strange file must not end a run over thousands
             failures.append(Failure(str(source), f"it could not be read ({type(error).__name__}: {error})"))
+    if kind := gathering_kind(kinds):
+        return kind.gather(items), failures
     return (_joined(items, failures) if options.join else items), failures
 
 
@@ -136,6 +139,8 @@ def read(path: Inputs, task: str | None = None, **options: Any) -> list[Item]:
 class Inspection:
     items: list[Item]
     failures: list[Failure]
+    is_partial: bool = False
+    """Whether the file holds more items than these."""
 
     def as_dict(self) -> dict[str, Any]:
         return {
@@ -161,10 +166,25 @@ def first_readable(files: Sequence[str], task: Task | None, options: ReadOptions
     """The first file that gives items or asks a question, since a folder may begin with a README."""
     tried = []
     for file in files[:10]:
-        tried.append((file, found := inspect(file, task, options)))
+        tried.append((file, found := _inspect_start(file, task, options)))
         if found.items or any(failure.is_question for failure in found.failures):
             return tried[-1]
     return tried[0]
+
+
+def _inspect_start(file: str, task: Task | None, options: ReadOptions) -> Inspection:
+    """Of a large table of many objects, only the first are read."""
+    if content := first_rows(Path(file), options.id_column):
+        items, failures = read_sources([PieceSource(file, content)], options, task.kinds if task else ())
+        if items:
+            return Inspection(with_ids(items), failures, is_partial=True)
+    return inspect(file, task, options)
+
+
+def as_task_takes(found: Inspection, task: Task) -> Inspection:
+    """For what was read before the task was known."""
+    kind = gathering_kind(task.kinds)
+    return replace(found, items=with_ids(kind.gather(found.items))) if kind else found
 
 
 def likely_task(found: Inspection) -> Task | None:

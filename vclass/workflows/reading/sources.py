@@ -13,7 +13,7 @@ import numpy as np
 from vclass.core.errors import UsageError
 from vclass.core.items import Item
 from vclass.sciences.folders import find_files
-from vclass.sciences.reading import read_file, read_table
+from vclass.sciences.reading import read_content, read_file, read_table
 from vclass.tables.arrays import one_row_per_point
 from vclass.tables.from_astropy import from_astropy
 from vclass.tables.input_file import InputFile, plain_file_name, printable
@@ -82,7 +82,42 @@ class TableSource:
         return [replace(item, source=self.name) for item in items]
 
 
-Source = FileSource | TableSource
+@dataclass(frozen=True, eq=False)
+class PieceSource:
+    """Some of the objects of a large table."""
+
+    path: str
+    content: bytes
+
+    def __str__(self) -> str:
+        return printable(self.path)
+
+    @property
+    def size(self) -> int:
+        return max(len(self.content), CHUNK_BYTES)
+
+    def read(self, options: ReadOptions, kinds: tuple[str, ...]) -> list[Item]:
+        return read_content(InputFile(Path(self.path), self.content, options, kinds))
+
+
+@dataclass(frozen=True, eq=False)
+class ItemsSource:
+    """Items from several files that are read already, and have yet to be gathered."""
+
+    items: list[Item]
+
+    def __str__(self) -> str:
+        return self.items[0].source
+
+    @property
+    def size(self) -> int:
+        return sum(2 * array.nbytes for item in self.items for array in item.data.key_arrays())
+
+    def read(self, options: ReadOptions, kinds: tuple[str, ...]) -> list[Item]:
+        return self.items
+
+
+Source = FileSource | TableSource | PieceSource | ItemsSource
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,90 @@
+"""The task `periodic`: its speed against astropy, its memory on one large table, and constant stars.
+
+Usage: periodic.py FOLDER speed|constant|memory [STARS [EVERY]], with the catalogued stars in FOLDER.
+"""
+
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from astropy.timeseries import LombScargle
+from timing import run_vclass
+
+import vclass
+from vclass.learning.assessment import assess
+from vclass.learning.library import bundled_model
+from vclass.photometry.periodic.analysis import analyse
+from vclass.photometry.periodic.points import star_points
+from vclass.photometry.periodic.simulation.catalogue import read_catalogue
+from vclass.photometry.periodic.star import Star, curve_from_magnitudes
+from vclass.photometry.periodic.task import PERIODIC
+
+MODEL = bundled_model("periodic")
+
+
+def speed(folder, count=40):
+    """Processor time. vclass reads nothing here, and astropy gets the cleaned points and the grid for free."""
+    stars = [item.data for item in vclass.read(next(Path(folder, "files").glob("catalina*")), "periodic")]
+    seconds, sizes = Counter(), []
+    assess(MODEL, PERIODIC, stars[-1:])
+    for star in stars[:: len(stars) // count][:count]:
+        start = time.process_time()
+        assess(MODEL, PERIODIC, [star])
+        seconds["vclass"] += time.process_time() - start
+        points, transform = star_points(star), analyse(star).search.transform
+        peer = LombScargle(points.time_d[points.kept], points.mag[points.kept], points.error[points.kept])
+        grid = transform.step_per_d * np.arange(1, transform.count)
+        sizes.append(len(grid))
+        for algorithm in ("lra", "fasper"):
+            start = time.process_time()
+            peer.power(grid, method="fast", assume_regular_frequency=True, method_kwds={"algorithm": algorithm})
+            seconds[algorithm] += time.process_time() - start
+    print(f"A whole verdict takes {1e3 * seconds['vclass'] / count:.1f} ms, on {np.mean(sizes):,.0f} frequencies")
+    for algorithm in ("lra", "fasper"):
+        print(f"  {seconds[algorithm] / seconds['vclass']:.0f} times as fast as astropy's fast method ({algorithm})")
+
+
+def constant(folder, count=2000):
+    """The true noise is 0.5 to 1.5 times the error bars, and up to five points lie 4 to 15 times the noise off."""
+    rng, stars = np.random.default_rng(5), read_catalogue(folder)
+    groups = sorted({entry.group for entry in stars})
+    by_group = {group: [entry.star for entry in stars if entry.group == group] for group in groups}
+    verdicts = {group: Counter() for group in groups}
+    for n in range(count):
+        group = groups[n % len(groups)]
+        points = star_points(replace(by_group[group][rng.integers(len(by_group[group]))]))
+        error = np.nan_to_num(points.error, nan=np.nanmedian(points.error))
+        draws = rng.standard_normal(len(error))
+        outliers = rng.choice(len(error), rng.integers(6), replace=False)
+        draws[outliers] = rng.choice([-1, 1], len(outliers)) * rng.uniform(4, 15, len(outliers))
+        star = Star.of([curve_from_magnitudes(points.time_d, 15 + draws * error * rng.uniform(0.5, 1.5), error)])
+        verdicts[group][MODEL.predict([star])[0].predicted] += 1
+    for group, counts in verdicts.items():
+        print(group, dict(counts.most_common()))
+    print(f"{sum(counts['nov'] for counts in verdicts.values()) / count:.2%} of {count:,} constant stars are nov")
+
+
+def memory(folder, count=100_000, every=1):
+    """One star in `every` has 40 points over ten years. The others have 15, and get a row but no class."""
+    rng = np.random.default_rng(0)
+    with tempfile.TemporaryDirectory() as scratch:
+        for stars in (count // 5, count):
+            table = Path(scratch, "stars.csv")
+            with table.open("w") as file:
+                file.write("object,mjd,mag,magerr\n")
+                for n in range(stars):
+                    points = 15 if n % every else 40
+                    time_d = 56000 + np.sort(rng.uniform(0, 3650, points))
+                    mag = 15 + 0.3 * np.sin(time_d * rng.uniform(1, 30)) + rng.normal(0, 0.02, points)
+                    file.writelines(f"s{n},{t:.5f},{m:.3f},0.02\n" for t, m in zip(time_d, mag, strict=True))
+            seconds, peak_mb = run_vclass("classify", table, "--task", "periodic", "-o", Path(scratch, "out.csv"))
+            rows = Path(scratch, "out.csv").read_bytes().count(b"\n") - 1
+            print(f"{rows:,} stars, {table.stat().st_size / 1e6:.0f} MB: {seconds:.0f} s, at most {peak_mb:.0f} MB")
+
+
+if __name__ == "__main__":
+    {"speed": speed, "constant": constant, "memory": memory}[sys.argv[2]](sys.argv[1], *map(int, sys.argv[3:]))

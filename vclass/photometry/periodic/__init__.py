@@ -1,0 +1,1 @@
+"""The task `periodic`: a period and a class for a star at any cadence."""

@@ -1,0 +1,1 @@
+"""Stars to train on: simulated ones, and real ones as other surveys would see them."""
