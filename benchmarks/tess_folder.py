@@ -1,6 +1,7 @@
 """`vclass classify` on a folder of TESS files, start to finish, against a loop over astropy."""
 
 import argparse
+import os
 import tempfile
 import time
 import warnings
@@ -50,11 +51,14 @@ def main():
         folder.mkdir()
         for number in range(count):
             write_sector(folder / f"{number}.fits", number, stars.samples([number])[0].data)
+        before = os.times()
         ours = run_vclass("classify", folder, "--task", "pulsation", "-o", Path(name, "out.csv"))[0]
-        start = time.perf_counter()
+        between, start = os.times(), time.perf_counter()
         for path in folder.iterdir():
             with_astropy(path)
         theirs = time.perf_counter() - start
+    own_s, their_s = sum(between[2:4]) - sum(before[2:4]), sum(os.times()[:2]) - sum(between[:2])
+    print(f"processor time: vclass {own_s:.1f} s, astropy {their_s:.1f} s; {their_s / own_s:.1f} times as fast")
     print(f"{count:,} files: vclass {ours:.1f} s, astropy {theirs:.1f} s; {theirs / ours:.1f} times as fast")
 
 

@@ -119,9 +119,10 @@ class OnnxModel:
         return predictions
 
     def _veto(self, item: Data, prediction: Prediction) -> str:
-        """A model learnt while labelling follows its labels, and one made with fewer channels keeps its classes."""
+        """Only for networks that see all of today's analysis: learnt, earlier and other models keep their classes."""
         task = built_in_tasks().get(self.card.task)
-        if task is None or self.takes_features or self.encoder.shape != get_encoder(self.encoder.name).shape:
+        sees_all = self.encoder.min_channels and self.encoder.shape == get_encoder(self.encoder.name).shape
+        if task is None or self.takes_features or not sees_all:
             return ""
         return task.veto(item, prediction.predicted or "")
 

@@ -61,11 +61,12 @@ def find_repeat(time_s: Array, excess: Array, strays: Array, cadence_s: float) -
     for sign in (-1, 1):
         side = strays & (sign * excess > 0)
         starts, stops = runs_of(side)
-        needed = MIN_EVENTS[sign] if np.sum(stops - starts >= 3) >= MIN_EVENTS[sign] else MIN_SHORT_EVENTS
+        lasting = bool(np.sum(stops - starts >= 3) >= MIN_EVENTS[sign])
+        needed = MIN_EVENTS[sign] if lasting else MIN_SHORT_EVENTS
         if len(starts) < needed:
             continue
         top_uhz = min(CYCLES_PER_EVENT * len(starts) / observed_s, 0.5 / cadence_s) * 1e6
-        for frequency_uhz in _candidates(time_s[side], top_uhz, time_s[-1] - time_s[0], len(starts)):
+        for frequency_uhz in _candidates(time_s[side], top_uhz, time_s[-1] - time_s[0], len(starts), lasting):
             cycles = observed_s * frequency_uhz * 1e-6
             # Several neighbours from each cycle would let one long flare speak for itself.
             window = int(np.clip(cycles / 2, 2 * needed - 1, 101)) | 1
@@ -84,7 +85,7 @@ def _middle(turns: Array) -> float:
     return float(np.angle(np.exp(2j * np.pi * turns).sum()) / (2 * np.pi))
 
 
-def _candidates(stray_s: Array, top_uhz: float, span_s: float, events: int) -> list[float]:
+def _candidates(stray_s: Array, top_uhz: float, span_s: float, events: int, lasting: bool) -> list[float]:
     """The lowest and the highest of the strong peaks of the strays' times, and their halves and thirds."""
     step = 0.25e6 / span_s
     grid = step * np.arange(4, int(top_uhz / step) + 2)
@@ -92,8 +93,8 @@ def _candidates(stray_s: Array, top_uhz: float, span_s: float, events: int) -> l
         return []
     height = np.abs(window_sums(stray_s, np.ones(len(stray_s)), grid)) / len(stray_s)
     summits = np.flatnonzero((height[1:-1] >= height[:-2]) & (height[1:-1] >= height[2:])) + 1
-    # Rayleigh's test: n random events reach n · height² = ln(trials).
-    chance = np.sqrt(min((np.log(len(grid)) + 2) / events, 0.4))
+    # Rayleigh's test: n random events reach n · height² = ln(trials). A few cannot pass it, and go on to the fold.
+    chance = np.sqrt(min((np.log(len(grid)) + 2) / events, 0.4 if lasting else 0.8))
     summits = summits[height[summits] > max(chance, 0.8 * height[summits].max(initial=0))]
     if not len(summits):
         return []
