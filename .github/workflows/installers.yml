@@ -25,7 +25,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { runner: macos-14, platform: macOS }
+          - { runner: macos-15, platform: macOS }
           - { runner: windows-2022, platform: windows }
     runs-on: ${{ matrix.runner }}
     defaults:

@@ -11,6 +11,7 @@ from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.key_bindings import CLASS_KEYS, DEFAULTS, bind_keys, bound_keys, key_name
 from vclass.gui.widgets.layouts import row
 from vclass.gui.widgets.text import ErrorLabel, muted_label, text_label
+from vclass.gui.widgets.theme import GAP
 
 
 class KeysDialog(Dialog):
@@ -32,6 +33,8 @@ class KeysDialog(Dialog):
         defaults = button("Defaults", lambda: self._show({action: entry.key for action, entry in DEFAULTS.items()}))
         forms = row(classes, others)
         forms.setSpacing(24)
+        for form in (classes, others):
+            form.setSpacing(GAP)
         hint = muted_label("Click a field and press the new key. The keys of classes go by their codes, in every task.")
         self.lay_out(forms, row(hint, None, defaults), self.problem, confirm="Save")
         self._show(bound_keys())

@@ -1,0 +1,91 @@
+"""Makes the manual's pictures in docs/images, from synthetic data.
+
+Run it on a display, or under `xvfb-run -s "-screen 0 1366x768x24"`.
+"""
+
+import io
+import os
+import tempfile
+import time
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QBuffer
+from PySide6.QtWidgets import QApplication
+
+from vclass.gui.shell import app
+from vclass.gui.widgets.theme import choose_theme
+from vclass.learning.recipes import load_recipe
+from vclass.workflows.training import synth
+
+IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
+QUIET_S = 0.8
+
+
+class Camera:
+    def __init__(self):
+        self.window = app.start([])[1]
+        self.window.resize(1366, 740)
+
+    def settle(self):
+        """Until no job has run for a moment."""
+        busy_at = time.monotonic()
+        while time.monotonic() - busy_at < QUIET_S:
+            QApplication.processEvents()
+            time.sleep(0.01)
+            workspace = self.window.workspace
+            if not self.window.jobs.idle or (workspace and not workspace.session.jobs.idle):
+                busy_at = time.monotonic()
+
+    def save(self, name):
+        self.settle()
+        buffer = QBuffer()
+        (QApplication.activeModalWidget() or self.window).grab().save(buffer, "PNG")
+        picture = Image.open(io.BytesIO(buffer.data().data())).convert("RGB")
+        picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(IMAGES / f"{name}.png")
+
+    def demo(self, task, where):
+        """Opens the task's demo with a few labels, on the first item that passes the filter."""
+        self.window.open_demo(task)
+        self.settle()
+        session = self.window.workspace.session
+        for _ in range(6):
+            session.labelling.accept()
+        session.go_to_row(int(session.store.select(where)[0]))
+        return self.window.workspace
+
+
+def main():
+    IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update({f"XDG_{kind}_HOME": home for kind in ("CONFIG", "DATA", "STATE")}, VCLASS_USER="you")
+        camera = Camera()
+        choose_theme("light")
+        stars = Path(home, "stars")
+        synth.write_to_folder(stars, synth.generate(load_recipe("sky").changed(30, 1, {"instrument": "ground"})))
+        camera.window.open_paths([stars])
+        camera.settle()
+        QApplication.activeModalWidget().project.setText("~/stars.vclass")
+        camera.save("import")
+        QApplication.activeModalWidget().reject()
+
+        camera.demo("pulsation", "pulsator and snr > 10")
+        camera.save("pulsation")
+        camera.demo("periodic", "rr_lyrae")
+        camera.save("periodic")
+        workspace = camera.demo("resonance", "switching")
+        camera.save("resonance")
+
+        choose_theme("dark")
+        workspace = camera.demo("periodic", "")
+        workspace.show_tab("Grid")
+        workspace.grid.group.setCurrentText("By prediction")
+        workspace.grid.group.activated.emit(0)
+        camera.settle()
+        workspace.session.go_to(0)
+        camera.save("grid")
+        camera.window.close()
+
+
+if __name__ == "__main__":
+    main()
