@@ -10,6 +10,7 @@ _PREFIXES = {"ktwo": "epic", "kplr": "kic", "ticid": "tic", "kepid": "kic", "kep
 _CATALOGUES = ("tic", "kic", "epic", "hd", "hip", "toi", "koi", "gaiadr1", "gaiadr2", "gaiadr3", "gaiaedr3")
 # Such as `TIC 0042`, `Gaia DR3 42` or `EPIC42_k2`; but in `HD 42 B` or `J0042+10` more of the name follows.
 _DESIGNATION = re.compile(r"(gaia[ _]?e?dr\d|[a-z]*)[ _-]?0*(\d+)(?:\.0|_.*|-[cqs]\d.*)?")
+_GROUPED = re.compile(r"\d{1,3}(?:[,.\s']\d{3}){2,}")  # as a spreadsheet may show a long number
 MIN_BARE_DIGITS = 4
 """A shorter number matches only with the name of a catalogue on one side: else it may just count the rows."""
 
@@ -36,7 +37,8 @@ class Designations:
 
     def rows(self, name: str, catalogue: str = "") -> list[int]:
         """None for a bare number that stars of two catalogues share. `catalogue` is the one that its column names."""
-        match = _DESIGNATION.fullmatch(folded(name.strip()))
+        digits = re.sub(r"\D", "", name) if _GROUPED.fullmatch(name.strip()) else ""
+        match = _DESIGNATION.fullmatch(digits or folded(name.strip()))
         if not match or match[2] not in self._by_number:
             return self._by_key.get(object_key(name), [])
         prefix, found = _prefix(match[1]) or catalogue, self._by_number[match[2]]
