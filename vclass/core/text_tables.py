@@ -35,7 +35,7 @@ def cell_text(cell: object, column: str = "") -> str:
         return f"{cell:.3f}"
     if column == "fap" or "error" in column:
         return plain_number(cell, 2)
-    if column.endswith(("snr", "_ppt")):
+    if column.endswith(("snr", "_ppt", "_fraction", "_mag", "amplitude_deg", "centre_deg", "period_yr")):
         return plain_number(cell)
     return plain_number(cell, 6)
 

@@ -68,7 +68,6 @@ class Answer(QWidget):
         self._wording = science_of(session.task).wording
         self.chip = ClassChip()
         self.title = styled(ElidedLabel(), Size.HEADING, bold=True)
-        self.title.setMinimumWidth(90)
         self.numbers = {name: styled(text_label(), bold=True) for name in key_columns(session.task)}
         self._captions = {name: muted_label(self._wording.title_and_unit(name)[0]) for name in self.numbers}
         self.doubts = ElidedLabel()

@@ -1,11 +1,12 @@
 """A table whose first column stays in view."""
 
-from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QSize, Qt
+from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QRect, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from vclass.gui.widgets.controls import configured
 from vclass.gui.widgets.text import paint_hint
+from vclass.gui.widgets.theme import MUTED, colour
 
 
 def _set_up(table: QTableView, model: QAbstractItemModel) -> None:
@@ -89,6 +90,16 @@ class ItemTable(QTableView):
             alignment = self.model().headerData(column, Qt.Orientation.Horizontal, Qt.ItemDataRole.TextAlignmentRole)
             if column > 0 and left < edge and alignment and alignment & Qt.AlignmentFlag.AlignRight.value:
                 painter.fillRect(left, 0, self.columnWidth(column), view.height(), self.palette().base())
+                start, end = (left, edge) if edge == view.width() else (edge, left + self.columnWidth(column))
+                self._draw_ellipses(painter, column, start, end)
+
+    def _draw_ellipses(self, painter: QPainter, column: int, start: int, end: int) -> None:
+        painter.setPen(colour(MUTED))
+        last = self.rowAt(self.viewport().height())
+        for line in range(max(self.rowAt(0), 0), last + 1 if last >= 0 else self.model().rowCount()):
+            if self.model().index(line, column).data():
+                cell = QRect(start, self.rowViewportPosition(line), end - start, self.rowHeight(line))
+                painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, "…")
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
