@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from vclass.core.short_ids import shortened
 from vclass.gui.dialogs.import_dialog import ImportDialog
 from vclass.gui.dialogs.keys_dialog import KeysDialog
+from vclass.gui.photometry.frequency_axis import FrequencyAxis
 from vclass.gui.widgets.log_axis import log_ticks
 from vclass.gui.widgets.marks import Dots, Trace
 from vclass.gui.widgets.plots import Plots
@@ -213,3 +214,11 @@ def test_the_theme_switches_and_the_start_page_shows_progress(user, project):
     recent = user.window.start_page.recent
     labels = recent.itemWidget(recent.item(0)).findChildren(QLabel)
     assert "1 of 6 labelled" in [label.text() for label in labels]
+
+
+@pytest.mark.parametrize(("unit", "texts"), [("µHz", ["10", "100", "1000"]), ("period", ["1000", "10000", "100000"])])
+def test_a_logarithmic_frequency_axis_is_labelled_in_its_unit(qapp, unit, texts):
+    axis = FrequencyAxis("bottom")
+    axis.logMode, axis.unit = True, unit
+    ((step, ticks),) = axis.tickValues(0.9, 3.1, 100)
+    assert axis.tickStrings(ticks, 1, step) == texts

@@ -21,6 +21,7 @@ from vclass.gui.science_views import InspectView
 from vclass.gui.widgets.controls import button, check_box, combo_box
 from vclass.gui.widgets.layouts import column, container, row
 from vclass.gui.widgets.text import ErrorLabel, legend_label
+from vclass.gui.widgets.theme import icon
 from vclass.photometry.analysis.folding import BINS, Fold, fold
 from vclass.photometry.analysis.peaks import peak_near
 from vclass.photometry.analysis.times import TimeAxis
@@ -32,7 +33,9 @@ from vclass.workflows.session import Session
 from vclass.workflows.session.requests import LatestRequest
 
 MIN_VISIT_POINTS = 5
-TABLE_HEIGHT = 205
+TABLE_HEIGHT = 250
+ALL_PLOTS_FROM_HEIGHT = 700
+"""In a lower view, the table of frequencies leaves room for one row of plots."""
 
 
 class CurveView(InspectView):
@@ -54,6 +57,7 @@ class CurveView(InspectView):
         self.problem = ErrorLabel()
         self.toggle = button("Tools", self._toggled, "Fit frequencies, fold, mask and change the plots")
         self.toggle.setCheckable(True)
+        self.toggle.setIcon(icon("sine-wave"))
         self.save_menu = SaveMenu(self, session, self._on_screen)
         save = button("Save", lambda: None, "A figure for print, or a table")
         save.setMenu(self.save_menu)
@@ -82,7 +86,9 @@ class CurveView(InspectView):
         self.visit = combo_box([], self._visit_chosen)
         self.unit = combo_box(list(UNITS), self._unit_chosen, "The unit of frequencies")
         self.time = combo_box(["Elapsed time", "Dates"], self._time_chosen, "Dates show the gaps at their true length")
-        self.residuals = check_box("Residuals", self._draw_curve, "Plot what the fit leaves, in place of the flux")
+        self.residuals = check_box(
+            "Residuals", self._residuals_chosen, "Plot what the fit leaves, in place of the flux"
+        )
         plotting = row(self.visit, self.unit, self.time, self.last, None)
         plotting.setContentsMargins(4, 4, 4, 4)
         tabs = QTabWidget()
@@ -96,7 +102,8 @@ class CurveView(InspectView):
         }
         for title, page in pages.items():
             tabs.addTab(page, title)
-        tabs.setCornerWidget(self.residuals)
+        self.rows = combo_box(["All plots", "Light curve and fold", "Spectrum"], self._show_rows, "The plots to show")
+        tabs.setCornerWidget(container(row(self.residuals, self.rows)))
         tabs.currentChanged.connect(self._fit_tools)
         self.tabs = tabs
         return tabs
@@ -109,6 +116,20 @@ class CurveView(InspectView):
         self.tabs.setMaximumHeight(2**20 if is_table else line)
         height = TABLE_HEIGHT if is_table else line
         self._splitter.setSizes([self.height() - height, height])
+        is_cramped = is_table and self.toggle.isChecked() and self.height() < ALL_PLOTS_FROM_HEIGHT
+        self.rows.setCurrentText("Spectrum" if is_cramped else "All plots")
+        self._show_rows()
+
+    def _show_rows(self) -> None:
+        plots = self.plots
+        rows = [[], [plots.curve_plot, plots.fold_plot], [plots.spectrum_plot, plots.last_plot]]
+        plots.show_only(rows[self.rows.currentIndex()])
+
+    def _residuals_chosen(self) -> None:
+        if self.rows.currentText() == "Spectrum":
+            self.rows.setCurrentText("Light curve and fold")
+            self._show_rows()
+        self._draw_curve()
 
     def prepare(self, item: Item) -> Inspection:
         return Inspection.of(item, self._with_slow_peaks)
@@ -160,8 +181,8 @@ class CurveView(InspectView):
 
     def _toggled(self) -> None:
         self._tools.setVisible(self.toggle.isChecked())
+        self._fit_tools()
         if self.toggle.isChecked():
-            self._fit_tools()
             self._fill_tools()
         else:
             self.visit.setCurrentIndex(0)

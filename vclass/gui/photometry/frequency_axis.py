@@ -3,6 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 
+from vclass.gui.widgets.log_axis import log_ticks
 from vclass.photometry.units import in_unit
 
 
@@ -12,6 +13,11 @@ class FrequencyAxis(pg.AxisItem):
     unit = "µHz"
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        if self.logMode:
+            first, last = (np.log10(in_unit(10.0**end, self.unit)) for end in np.clip([low, high], -30, 30))
+            shift = np.log10(in_unit(1, self.unit))
+            ticks = log_ticks(first, last, size)
+            return [(1, [shift - tick if self.unit == "period" else tick - shift for tick in ticks])]
         if self.unit != "period" or high <= 0:
             scale = in_unit(1, self.unit) if self.unit != "period" else 1
             return [
@@ -24,4 +30,6 @@ class FrequencyAxis(pg.AxisItem):
         return [(1, [f for period in periods if low <= (f := 1e6 / float(f"{period:.{digits}g}")) <= high])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.logMode:
+            values = [10.0**value for value in values]
         return [f"{in_unit(value, self.unit):.8g}" if value > 0 or self.unit != "period" else "" for value in values]

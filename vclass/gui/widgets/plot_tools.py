@@ -15,11 +15,8 @@ from vclass.gui.widgets.theme import Size, styled
 
 def axis_reading(axis: pg.AxisItem, value: float, pixel: float) -> str:
     """The value as the axis's ticks would give it, to about a pixel."""
-    if axis.logMode:
-        value, pixel = 10.0**value, 10.0**value * 2.3 * pixel
-    digits = len(f"{abs(value) / pixel:.0f}") if pixel > 0 else 3
-    if axis.logMode:
-        return plain_number(value, digits)
+    steps = 1 / (2.3 * pixel) if axis.logMode else abs(value) / pixel
+    digits = len(f"{steps:.0f}")
     (text,) = axis.tickStrings([value], 1.0, pixel)
     try:
         return plain_number(float(text), max(digits, 2))
@@ -47,8 +44,8 @@ class PlotTools(QFrame):
     def follow(self, plot: pg.PlotItem, area: QRect, point: QPointF) -> None:
         """`area` is the plot's place in the widget, and `point` the cursor's in the plot's coordinates."""
         width, height = plot.getViewBox().viewPixelSize()
-        x = axis_reading(plot.getAxis("bottom"), point.x(), abs(width))
-        self.readout.setText(f"{x}, {axis_reading(plot.getAxis('left'), point.y(), abs(height))}")
+        x = axis_reading(plot.getAxis("bottom"), point.x(), abs(width) or 1)
+        self.readout.setText(f"{x}, {axis_reading(plot.getAxis('left'), point.y(), abs(height) or 1)}")
         self.adjustSize()
         self.move(area.left() + 2, area.top())
         self.show()

@@ -1,5 +1,6 @@
 """A grid of plots that follows the theme."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -155,12 +156,16 @@ class Plots(pg.GraphicsLayoutWidget):
             self.set_log(self._pointed, axis, self.tools.logs[axis].isChecked())
 
     def enlarge(self, plot: pg.PlotItem | None) -> None:
-        """Show this plot alone, or all of them again if one is alone."""
-        to_show, self._hidden = self._hidden, []
-        if plot is not None and not to_show:
-            self._hidden = [other for other in self.plots if other is not plot and other.isVisible()]
-        for other in (*to_show, *self._hidden):
-            other.setVisible(bool(to_show))
+        """Show this plot alone, or all of them again if some are hidden."""
+        self.show_only([] if self._hidden or plot is None else [plot])
+
+    def show_only(self, plots: Sequence[pg.PlotItem]) -> None:
+        """With none, those that were hidden come back."""
+        for other in self._hidden:
+            other.show()
+        self._hidden = [other for other in self.plots if plots and other not in plots and other.isVisible()]
+        for other in self._hidden:
+            other.hide()
         self.tools.enlarge.setChecked(bool(self._hidden))
         self.tools.hide()
 
