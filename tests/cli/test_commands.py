@@ -89,7 +89,8 @@ def test_synth_into_a_folder_reads_back(run, tmp_path):
     assert run("synth", "d-I", "-n", 4, "--seed", 3, "-o", tmp_path / "set")[0] == 0
     truth = {row["id"]: row for row in read_csv(tmp_path / "set-truth.csv")}
     for item in vclass.read(tmp_path / "set"):
-        assert (f"/{truth[item.id]['label']}/" in item.source, len(item.data.time_s)) == (True, 800)
+        assert f"/{truth[item.id]['label']}/" in item.source
+        assert len(item.data.time_s) == 800
     assert len(truth) == 4
 
 
@@ -109,7 +110,9 @@ def test_a_thousand_files_with_fifty_broken(run, tmp_path):
     for n in range(0, 1000, 20):
         (folder / f"star{n}.csv").write_text(["", "time,flux\n"][n % 40 == 0])
     status, _, said = run("import", tmp_path / "p.vclass", folder)
-    assert (status, said.count("the file is empty"), said.count("no rows of data")) == (1, 25, 25)
+    assert status == 1
+    assert said.count("the file is empty") == 25
+    assert said.count("no rows of data") == 25
     assert "Imported 950 items" in said
 
 
@@ -136,4 +139,6 @@ def test_a_thousand_files_with_fifty_broken(run, tmp_path):
 def test_a_wrong_call_exits_with_2_and_writes_nothing(run, project, stars, tmp_path, monkeypatch, words):
     monkeypatch.chdir(tmp_path)
     status, _, said = run(*words.replace("STARS", str(stars)).replace("PROJECT", str(project.store.path)).split())
-    assert (status, "Traceback" in said, list(tmp_path.glob("out*"))) == (2, False, [])
+    assert status == 2
+    assert not ("Traceback" in said)
+    assert list(tmp_path.glob("out*")) == []

@@ -22,7 +22,8 @@ def test_each_task_has_a_small_verified_model_from_its_committed_recipe(name):
     assert name in bundled_names()
     assert len(model.content) < 2e6
     assert model.card.metrics["difference_from_keras"] < 1e-3
-    assert (model.has_weights, model.card.seen.keys) == (True, ())
+    assert model.has_weights
+    assert model.card.seen.keys == ()
     assert (
         recipe_from_table(model.card.recipes[0], "").sets == load_recipe(ROOT / f"resources/recipes/{name}.toml").sets
     )
@@ -37,7 +38,9 @@ def test_variability_holds_on_new_simulations_and_says_that_they_are_simulations
 @pytest.mark.parametrize("name", [None, "rule"])
 def test_a_curve_that_cannot_show_the_band_gets_no_class(name):
     slow, fine = load_model(name, PULSATION).predict([curve(TIME_S * 60), curve()])
-    assert (slow.predicted, slow.skip_reason, fine.predicted) == (None, "cadence_too_slow", "pulsator")
+    assert slow.predicted is None
+    assert slow.skip_reason == "cadence_too_slow"
+    assert fine.predicted == "pulsator"
 
 
 @pytest.mark.parametrize("amplitude", [5, 300])
@@ -67,7 +70,8 @@ def test_network_b_sees_each_visit_as_a_band_of_rows():
     (image,), _ = get_encoder("sliding-ft").encode(
         [curve(np.r_[TIME_S, TIME_S + 1e6], np.r_[sine_ppt(), sine_ppt(amplitude=0)])]
     )
-    assert (image[:150].max(axis=1).min(), image[150:].max() < 0.05) == (pytest.approx(1), True)
+    assert image[:150].max(axis=1).min() == pytest.approx(1)
+    assert image[150:].max() < 0.05
 
 
 def test_a_foreign_model_needs_a_card_and_its_classes_go_by_name(tmp_path, stars):

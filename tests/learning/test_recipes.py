@@ -17,7 +17,9 @@ def test_an_item_is_the_same_whatever_the_batch_and_after_saving(preset, tmp_pat
     assert load_recipe(tmp_path / "saved.toml") == recipe
     together = recipe.sets[0].items([0, 1, 2, 3])
     (alone, label), other = recipe.sets[0].items([3])[0], recipe.changed(seed=8).sets[0].samples([3])[0]
-    assert (alone.key, label, alone.catalogue) == (together[3][0].key, together[3][1], together[3][0].catalogue)
+    assert alone.key == together[3][0].key
+    assert label == together[3][1]
+    assert alone.catalogue == together[3][0].catalogue
     assert not np.array_equal(other.data.key_arrays()[1], alone.data.key_arrays()[1])
 
 

@@ -126,5 +126,6 @@ def test_merging_brings_items_and_classes_and_never_settles_a_disagreement(proje
     project.store.add_class("binary")
     project.label("star0", 1)
     status, _, said = run("merge", project.store.path, tmp_path / "b.vclass")
-    assert (status, "to settle: 1." in said) == (0, True)
+    assert status == 0
+    assert "to settle: 1." in said
     assert (labels_of(project), project.task.get_class("flare").code) == ({"extra": "flare"}, 3)

@@ -73,7 +73,8 @@ def test_wrong_plans_are_refused_before_anything_starts():
 def test_without_the_extra_the_message_says_how_to_get_it(monkeypatch, run, tmp_path):
     monkeypatch.setattr(supervisor, "can_train", lambda: False)
     status, _, said = run("train", "d-I", "-o", tmp_path / "a.onnx")
-    assert (status, ".[train]" in said) == (1, True)
+    assert status == 1
+    assert ".[train]" in said
 
 
 def test_the_papers_twelve_runs():
@@ -92,10 +93,13 @@ def test_network_a_learns_and_is_scored_only_on_what_it_has_not_seen(run, tmp_pa
     path = tmp_path / "a.onnx"
     assert run("train", "d-I", "-n", 2500, "--set", "epochs=6", "--set", "batch_size=32", "-o", path)[0] == 0
     model = open_model(path)
-    assert (model.card.metrics["n"], model.card.metrics["accuracy"] > 0.88) == (500, True)
+    assert model.card.metrics["n"] == 500
+    assert model.card.metrics["accuracy"] > 0.88
     status, printed, _ = run("evaluate", "d-I", "-n", 500, "--model", path, "--json", "--figures", tmp_path / "f.pdf")
     result = json.loads(printed)
-    assert (status, result["confusion"], result["rule"]["n"]) == (0, model.card.metrics["confusion"], 500)
+    assert status == 0
+    assert result["confusion"] == model.card.metrics["confusion"]
+    assert result["rule"]["n"] == 500
     assert 3 < result["logistic"]["snr"]["x0"] < 5.5
     assert (tmp_path / "f.pdf").read_bytes().count(b"/Type /Page ") == 4
     synthetic_project(tmp_path / "same.vclass", "d-I", 100, seed=0).close()
@@ -124,7 +128,8 @@ def test_training_goes_on_with_the_encoder_version_of_its_model(run, tmp_path):
     changes = "--set", "epochs=1", "--set", "instrument=galex"
     assert run("train", "sky", "-n", 200, "--from", "pulsation-v1", *changes, "-o", tmp_path / "mine.onnx")[0] == 0
     card = open_model(tmp_path / "mine.onnx").card
-    assert (card.encoder_version, card.metrics["accuracy"] > 0.75) == (1, True)
+    assert card.encoder_version == 1
+    assert card.metrics["accuracy"] > 0.75
 
 
 @needs_tensorflow

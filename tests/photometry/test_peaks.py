@@ -48,7 +48,8 @@ def test_the_dither_counts_only_in_galex():
 @pytest.mark.parametrize("offset", [-450, 450])
 def test_a_mode_within_one_resolution_of_the_dither_is_found(offset):
     peak = search_peaks(curve(GALEX_S, instrument="galex", frequency_uhz=8333 + offset, noise=10)).peak
-    assert (peak.frequency_uhz, peak.fap < 1e-3) == (pytest.approx(8333 + offset, abs=80), True)
+    assert peak.frequency_uhz == pytest.approx(8333 + offset, abs=80)
+    assert peak.fap < 1e-3
 
 
 def test_the_side_lobes_of_a_strong_dither_are_no_modes_but_a_mode_above_them_is():
@@ -56,7 +57,8 @@ def test_the_side_lobes_of_a_strong_dither_are_no_modes_but_a_mode_above_them_is
     search = search_peaks(curve(GALEX_S, dither, "galex"))
     assert not (search.trusted & (search.periodogram.power > 2)).any()
     peak = search_peaks(curve(GALEX_S, dither + sine_ppt(GALEX_S, 40, 5200, 0), "galex")).peak
-    assert (peak.frequency_uhz, peak.fap < 1e-3) == (pytest.approx(5200, abs=150), True)
+    assert peak.frequency_uhz == pytest.approx(5200, abs=150)
+    assert peak.fap < 1e-3
 
 
 def test_harmonics_of_eclipses_are_flagged_and_a_mode_among_them_is_kept():

@@ -45,11 +45,9 @@ def test_close_modes_are_fitted_jointly():
 def test_visits_share_a_frequency_but_not_a_phase():
     time_s = np.r_[TIME_S, TIME_S + 1e8]
     (mode,) = prewhiten_automatically(curve(time_s, np.r_[sine_ppt(), -sine_ppt(seed=1)])).modes
-    assert (mode.peak.frequency_uhz, mode.peak.amplitude_ppt, mode.phase_deg) == (
-        pytest.approx(3000, abs=0.5),
-        pytest.approx(10, abs=0.1),
-        None,
-    )
+    assert mode.peak.frequency_uhz == pytest.approx(3000, abs=0.5)
+    assert mode.peak.amplitude_ppt == pytest.approx(10, abs=0.1)
+    assert mode.phase_deg is None
 
 
 def test_harmonics_combinations_mirrors_and_artefacts_are_named():

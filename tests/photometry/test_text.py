@@ -165,7 +165,9 @@ def test_nights_are_joined_as_visits(tmp_path):
             14 + night + sine_ppt(seed=night) / 1000,
         )
     (item,) = vclass.read(tmp_path, object="CS 1246", join=True)
-    assert (item.id, item.data.visit_starts.tolist(), item.data.start_jd) == ("CS 1246", [0, 600], 2459001)
+    assert item.id == "CS 1246"
+    assert item.data.visit_starts.tolist() == [0, 600]
+    assert item.data.start_jd == 2459001
     assert item.data.time_s[600] == pytest.approx(2 * 86400)
 
 

@@ -19,7 +19,9 @@ def sql(path, script):
 def test_importing_twice_adds_nothing_wherever_the_file_lies(project, stars, tmp_path):
     assert project.add(stars).added == 0
     report = project.add(shutil.copytree(stars, tmp_path / "copy"))
-    assert (report.added, report.known, len(project)) == (0, 6, 6)
+    assert report.added == 0
+    assert report.known == 6
+    assert len(project) == 6
 
 
 def test_a_second_item_of_an_object_gives_both_a_part(project, tmp_path):
@@ -60,10 +62,13 @@ def test_unsure_keeps_the_label_and_clear_keeps_the_note(project):
     project.label("star0", 0)
     project.note("star0", "odd")
     project.mark_unsure("star0")
-    assert (project.store.labels.state(1).label, project.store.labels.state(1).unsure) == ("nov", True)
+    assert project.store.labels.state(1).label == "nov"
+    assert project.store.labels.state(1).unsure
     project.clear("star0")
     state = project.store.labels.state(1)
-    assert (state.label, state.unsure, state.note) == (None, False, "odd")
+    assert state.label is None
+    assert not state.unsure
+    assert state.note == "odd"
 
 
 def test_a_prediction_is_no_label_until_accepted(project):
@@ -72,12 +77,10 @@ def test_a_prediction_is_no_label_until_accepted(project):
     assert labels_of(project) == {"star1": "nov"}
     project.accept([4])
     event = project.store.events.history([4])[4][0]
-    assert (event.value, event.origin, event.who, event.model.split()[0]) == (
-        "pulsator",
-        "accepted",
-        "ada",
-        "pulsation",
-    )
+    assert event.value == "pulsator"
+    assert event.origin == "accepted"
+    assert event.who == "ada"
+    assert event.model.split()[0] == "pulsation"
 
 
 @pytest.mark.parametrize(

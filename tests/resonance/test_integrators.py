@@ -99,7 +99,8 @@ def test_a_folder_of_the_resonances_package(tmp_path):
 def test_a_broken_dalembert_rule_is_pointed_out(tmp_path, run):
     swift_run(tmp_path)
     status, _, messages = run("inspect", tmp_path, "--angle", "2*lambda - lambda_Mars")
-    assert (status, "d'Alembert" in messages) == (0, True)
+    assert status == 0
+    assert "d'Alembert" in messages
 
 
 def test_mercurys_calendar_dates(tmp_path):

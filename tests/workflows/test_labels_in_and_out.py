@@ -30,7 +30,9 @@ WANTED = {"star0": "nov", "star1": "pulsator"}
 def test_label_tables_as_people_save_them(project, tmp_path, text):
     (tmp_path / "labels.txt").write_bytes(text.encode())
     plan = project.import_labels(tmp_path / "labels.txt")
-    assert (labels_of(project), plan.unmatched, plan.unknown) == (WANTED, [], [])
+    assert labels_of(project) == WANTED
+    assert plan.unmatched == []
+    assert plan.unknown == []
     assert set(project.table("labelled")["label_origin"]) == {"imported"}
 
 
@@ -44,11 +46,9 @@ def test_problems_are_reported_before_anything_changes(project, tmp_path):
     project.label("star0", 1)
     path = write_columns(tmp_path / "l.csv", "id,label", ["star0", "star1", "ghost", "star2"], ["nov", 1, 0, "comet"])
     plan = plan_labels(project.store, path)
-    assert (plan.unmatched, plan.conflicts, plan.unknown) == (
-        ["ghost"],
-        ["star0 (nov against pulsator)"],
-        ["star2 ('comet')"],
-    )
+    assert plan.unmatched == ["ghost"]
+    assert plan.conflicts == ["star0 (nov against pulsator)"]
+    assert plan.unknown == ["star2 ('comet')"]
     assert labels_of(project) == {"star0": "pulsator"}
     plan.apply(project.store, "ada")
     assert (labels_of(project), list(project.table("conflict")["id"])) == ({"star1": "pulsator"}, ["star0"])

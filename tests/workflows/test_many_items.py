@@ -30,11 +30,15 @@ def test_import_and_prediction_go_on_where_they_stopped(tmp_path, monkeypatch):
         with pytest.raises(Cancelled):
             import_files(project.store, folder, progress=stopping_after(4))
         before, report = len(project), project.add(folder)
-        assert (0 < before < 20, report.skipped_files, report.added) == (True, before, 20 - before)
+        assert 0 < before < 20
+        assert report.skipped_files == before
+        assert report.added == 20 - before
         with pytest.raises(Cancelled):
             predict(project.store, find_model(project.store), stopping_after(2))
         left = len(project.table("predicted = ''"))
-        assert (0 < left < 20, project.predict().predicted, project.predict().predicted) == (True, left, 0)
+        assert 0 < left < 20
+        assert project.predict().predicted == left
+        assert project.predict().predicted == 0
 
 
 def test_worker_processes_give_the_same_table_and_are_gone_after(stars, monkeypatch):
