@@ -3,14 +3,11 @@
 Run it on a display, or under `xvfb-run -s "-screen 0 1366x768x24"`.
 """
 
-import io
 import os
 import tempfile
 import time
 from pathlib import Path
 
-from PIL import Image
-from PySide6.QtCore import QBuffer
 from PySide6.QtWidgets import QApplication
 
 from vclass.gui.shell import app
@@ -39,10 +36,7 @@ class Camera:
 
     def save(self, name):
         self.settle()
-        buffer = QBuffer()
-        (QApplication.activeModalWidget() or self.window).grab().save(buffer, "PNG")
-        picture = Image.open(io.BytesIO(buffer.data().data())).convert("RGB")
-        picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(IMAGES / f"{name}.png")
+        (QApplication.activeModalWidget() or self.window).grab().save(str(IMAGES / f"{name}.png"))
 
     def demo(self, task, where):
         """Opens the task's demo with a few labels, on the first item that passes the filter."""
@@ -66,18 +60,19 @@ def main():
         camera.window.open_paths([stars])
         camera.settle()
         QApplication.activeModalWidget().project.setText("~/stars.vclass")
+        QApplication.activeModalWidget().labels.clear()
         camera.save("import")
         QApplication.activeModalWidget().reject()
 
         camera.demo("pulsation", "pulsator and snr > 10")
         camera.save("pulsation")
-        camera.demo("periodic", "rr_lyrae")
+        camera.demo("periodic", "rrab")
         camera.save("periodic")
-        workspace = camera.demo("resonance", "switching")
+        camera.demo("resonance", "switching")
         camera.save("resonance")
 
         choose_theme("dark")
-        workspace = camera.demo("periodic", "")
+        workspace = camera.demo("periodic", "unlabelled")
         workspace.show_tab("Grid")
         workspace.grid.group.setCurrentText("By prediction")
         workspace.grid.group.activated.emit(0)

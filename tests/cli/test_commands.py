@@ -140,5 +140,5 @@ def test_a_wrong_call_exits_with_2_and_writes_nothing(run, project, stars, tmp_p
     monkeypatch.chdir(tmp_path)
     status, _, said = run(*words.replace("STARS", str(stars)).replace("PROJECT", str(project.store.path)).split())
     assert status == 2
-    assert not ("Traceback" in said)
+    assert "Traceback" not in said
     assert list(tmp_path.glob("out*")) == []

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from making import TIME_S, labels_of, sine_ppt, write_columns
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QKeySequence, QTextDocument
+from PySide6.QtWidgets import QApplication, QLabel, QTextBrowser
 
 from vclass.core.short_ids import shortened
 from vclass.gui.dialogs.import_dialog import ImportDialog
@@ -222,3 +222,11 @@ def test_a_logarithmic_frequency_axis_is_labelled_in_its_unit(qapp, unit, texts)
     axis.logMode, axis.unit = True, unit
     ((step, ticks),) = axis.tickValues(0.9, 3.1, 100)
     assert axis.tickStrings(ticks, 1, step) == texts
+
+
+def test_the_manual_shows_its_pictures(user):
+    user.menu("Help", "Manual")
+    browser = user.window.findChild(QTextBrowser)
+    browser.setSource(browser.source().resolved(QUrl("window.md")))
+    picture = browser.document().resource(QTextDocument.ResourceType.ImageResource.value, QUrl("images/grid.png"))
+    assert 500 < picture.width() < browser.width()

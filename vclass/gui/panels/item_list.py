@@ -5,7 +5,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 
 from vclass.gui.panels.hints import empty_list_hint
-from vclass.gui.panels.item_model import CLASS_COLUMNS, ItemModel, shown_text
+from vclass.gui.panels.item_model import CLASS_COLUMNS, FIRST_COLUMNS, ItemModel, shown_text
 from vclass.gui.panels.item_table import ItemTable
 from vclass.gui.widgets.controls import button, configured, icon_button
 from vclass.gui.widgets.layouts import column, container, row
@@ -70,6 +70,11 @@ class ItemList(QWidget):
         session.filter_failed.connect(self.problem.show_message)
         self._sized: list[str] = []
         self._order_changed()
+
+    def usual_width(self) -> int:
+        """Room for the columns up to the first measurement."""
+        width = sum(map(self.table.columnWidth, range(len(FIRST_COLUMNS) + 1))) + 4 * GAP + 2
+        return min(max(width, 440), 560)
 
     def _list_columns(self) -> None:
         self.columns_menu.clear()

@@ -52,7 +52,7 @@ class Workspace(QWidget):
         self._splitter.addWidget(self.items)
         self._splitter.addWidget(self.tabs)
         self._splitter.setStretchFactor(1, 1)
-        self._splitter.setSizes([470, 890])
+        self._splitter.setSizes([self.items.usual_width(), 700])
         if (state := settings().value("splitter")) is not None:
             self._splitter.restoreState(state)
         layout = column(self._splitter, self.bar, self.status, grow=self._splitter)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QIcon, QImage
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
 from vclass.gui.widgets.image_view import ImageView
@@ -26,6 +26,8 @@ class Dialog(QDialog):
         self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel if confirm else kinds.Close)
         self.confirm = self.buttons.button(kinds.Ok if confirm else kinds.Close)
         self.confirm.setText(confirm or "Close")
+        for entry in self.buttons.buttons():
+            entry.setIcon(QIcon())
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.setLayout(column(*parts, self.buttons, grow=grow, margin=12))

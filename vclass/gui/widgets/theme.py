@@ -77,7 +77,6 @@ QPushButton:hover, QPushButton:focus {{ border-color: {accent}; }}
 QPushButton:pressed, QPushButton:checked {{ background: {selection}; border-color: {accent}; }}
 QPushButton:default, QPushButton[primary="true"] {{ background: {accent}; border-color: {accent}; color: {base}; }}
 QPushButton:disabled {{ background: {window}; border-color: {border}; color: {muted}; }}
-QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QToolBar {{ background: {window}; border: none; border-bottom: 1px solid {border}; padding: 2px 4px; spacing: 2px; }}
 QToolBar::separator {{ background: {border}; width: 1px; margin: 5px 6px; }}
 QToolButton {{ border: none; border-radius: 5px; padding: 3px 6px; }}
