@@ -12,6 +12,7 @@ import pytest
 from making import ROOT, labels_of, read_csv, write_star
 
 from vclass import Project, classify
+from vclass.learning.library import open_model
 from vclass.learning.recipes import load_recipe
 from vclass.project import migrations
 from vclass.project.database import ProjectError
@@ -21,6 +22,7 @@ from vclass.sciences.table import get_task, measured_columns
 from vclass.workflows.items.links import relink
 from vclass.workflows.models.model_files import save_model
 from vclass.workflows.models.predict import find_model
+from vclass.workflows.training.supervisor import can_train
 
 FIXTURES = ROOT / "tests/fixtures"
 PROJECTS = sorted(str(path.relative_to(FIXTURES).with_suffix("")) for path in FIXTURES.glob("*/*.vclass.gz"))
@@ -141,6 +143,19 @@ def test_models_that_users_made_keep_their_classes(model, tmp_path, stars):
         assert project.predict(model).predicted == 30
         assert list(project.table()["predicted"]) == ["nov", "pulsator"] * 15
     assert list(classify(stars, "pulsation", model=tmp_path / "model.onnx")["predicted"]) == ["nov", "pulsator"] * 3
+
+
+@pytest.mark.skipif(not can_train(), reason="needs the extra train")
+def test_training_goes_on_from_a_stored_model_with_its_own_channels(tmp_path, run):
+    with Project(unpack(MODELS, tmp_path)) as project:
+        save_model(start := find_model(project.store, "trained"), tmp_path / "old.onnx")
+    settings = ("--set", "epochs=1", "--set", "instrument=galex")
+    assert (
+        run("train", "sky", "-n", 200, "--from", tmp_path / "old.onnx", *settings, "-o", tmp_path / "new.onnx")[0] == 0
+    )
+    trained = open_model(tmp_path / "new.onnx")
+    assert trained.encoder.shape == start.encoder.shape
+    assert trained.card.metrics["accuracy"] > 0.75
 
 
 def test_importing_the_same_files_adds_nothing_and_fills_in(kinds, files):

@@ -124,15 +124,6 @@ def test_training_goes_on_from_a_bundled_model_with_a_new_class(run, tmp_path):
 
 
 @needs_tensorflow
-def test_training_goes_on_with_the_encoder_version_of_its_model(run, tmp_path):
-    changes = "--set", "epochs=1", "--set", "instrument=galex"
-    assert run("train", "sky", "-n", 200, "--from", "pulsation-v1", *changes, "-o", tmp_path / "mine.onnx")[0] == 0
-    card = open_model(tmp_path / "mine.onnx").card
-    assert card.encoder_version == 1
-    assert card.metrics["accuracy"] > 0.75
-
-
-@needs_tensorflow
 def test_every_network_exports_and_matches_keras():
     code = """
 from vclass.learning.card import Card
