@@ -132,12 +132,19 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("project", type=Path, nargs="?")
     parser.add_argument("--training", action="store_true", help="also train, and time the window's stalls")
+    parser.add_argument("--demo", metavar="TASK", help="use a new demo project of this task")
     parser.add_argument("--launched", type=float, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.launched:
         measure(args.project, args.launched, args.training)
     elif args.project:
         launch(args.project, args.training)
+    elif args.demo:
+        from vclass.workflows.demo import demo_project
+
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["XDG_DATA_HOME"] = folder
+            launch(demo_project(args.demo))
     else:
         from timing import run_vclass
 

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from vclass.gui.shell import app
 from vclass.gui.widgets.theme import choose_theme
@@ -64,8 +64,11 @@ def main():
         camera.save("import")
         QApplication.activeModalWidget().reject()
 
-        camera.demo("pulsation", "pulsator and snr > 10")
+        view = camera.demo("pulsation", "pulsator and snr > 10").inspect.view
         camera.save("pulsation")
+        view.toggle.click()
+        next(entry for entry in view.findChildren(QPushButton) if entry.text() == "Automatic").click()
+        camera.save("tools")
         camera.demo("periodic", "rrab")
         camera.save("periodic")
         camera.demo("resonance", "switching")

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QInputDialog, 
 from vclass.sciences.table import all_tasks
 from vclass.workflows import demo
 
-EVENTS = 1000
+EVENTS = 2500
 LABEL_KEYS = [*"0123456789", "Return", "U", "Backspace"]
 OTHER_KEYS = ["Left", "Right", "Up", "Down", "Home", "End", "Tab", "Escape", "Escape", "Space", "Slash", "Period"]
 OTHER_KEYS += [*"NIIIGMPFX", "Minus", "PageDown"]

@@ -16,6 +16,7 @@ from vclass.core.progress import SILENT, Progress
 from vclass.learning.library import bundled_model, open_model
 from vclass.learning.recipes import load_recipe
 from vclass.learning.training.examples import HOLD_OUT, TRAIN, generate_encoded, split_by_object
+from vclass.resonance.networks.table import paper_variants
 from vclass.sciences.table import get_encoder
 from vclass.workflows.models.evaluate import evaluate_recipe
 from vclass.workflows.training import search, supervisor
@@ -78,7 +79,7 @@ def test_without_the_extra_the_message_says_how_to_get_it(monkeypatch, run, tmp_
 
 
 def test_the_papers_twelve_runs():
-    variants = search.paper_variants()
+    variants = paper_variants()
     assert len(variants) == 12
     assert variants["resnet + DA + DO"] == {
         "arch": "resnet",

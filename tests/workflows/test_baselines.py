@@ -19,4 +19,4 @@ def test_a_model_that_calls_everything_nov_stands_beside_what_it_must_beat(proje
         ["nov", "100%", "100%", "100%", "100%"],
         ["pulsator", "0%", "100%", "100%", "0%"],
     ]
-    assert "no better than always giving the commonest class. It finds no pulsator." in str(baselines)
+    assert "not clearly better than always giving the commonest class. It finds no pulsator." in str(baselines)

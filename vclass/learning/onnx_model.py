@@ -119,9 +119,9 @@ class OnnxModel:
         return predictions
 
     def _veto(self, item: Data, prediction: Prediction) -> str:
-        """Only for networks that see all of today's analysis: learnt, earlier and other models keep their classes."""
+        """Only for networks that see all of today's analysis: learnt and earlier models keep their classes."""
         task = built_in_tasks().get(self.card.task)
-        sees_all = self.encoder.min_channels and self.encoder.shape == get_encoder(self.encoder.name).shape
+        sees_all = self.encoder.allows_veto and self.encoder.shape == get_encoder(self.encoder.name).shape
         if task is None or self.takes_features or not sees_all:
             return ""
         return task.veto(item, prediction.predicted or "")

@@ -26,6 +26,8 @@ class Encoder:
     """The pieces of an item that are rows of their own. It gets the mean of their probabilities."""
     min_channels: int = 0
     """Set where channels are appended along the last axis from version to version: how many the first had."""
+    allows_veto: bool = True
+    """False where a network's own answers are the point, as for one that repeats a paper."""
 
     @property
     def batch(self) -> int:

@@ -176,7 +176,7 @@ class MainWindow(QMainWindow):
             remember_progress(session.store.path, session.task.title, labelled, session.columns.item_count)
 
     def _confirm_closing(self, session: Session) -> bool:
-        titles = [job.title for job in session.jobs.running if job.title != "Predicting"]
+        titles = [job.title for job in session.jobs.running if not job.title.startswith(("Predicting", "Scoring"))]
         if titles and not confirmed(
             self, f"Still running: {', '.join(titles)}. Stop it? Your labels are saved.", "Stop"
         ):

@@ -34,16 +34,14 @@ class Baselines:
         return not self._as_good()
 
     def _as_good(self) -> list[str]:
-        return [
-            name
-            for name in _IN_WORDS
-            if name in self.scores and self.scores[name].accuracy >= self.scores[NEW].accuracy
-        ]
+        """Those that reach the lower end of the new model's 95 % interval."""
+        least = self.scores[NEW].interval[0]
+        return [name for name in _IN_WORDS if name in self.scores and self.scores[name].accuracy >= least]
 
     def __str__(self) -> str:
         new = self.scores[NEW]
         if as_good := self._as_good():
-            text = f"On {new.n:,} {self.items} it is no better than {_IN_WORDS[as_good[-1]]}."
+            text = f"On {new.n:,} {self.items} it is not clearly better than {_IN_WORDS[as_good[-1]]}."
         else:
             text = f"On {new.n:,} {self.items} it is ahead of the others."
         missed = [
