@@ -18,6 +18,7 @@ class ClassesDialog(Dialog):
         for entry in session.task.classes:
             form.addRow(text_label(f"{entry.code}  {entry.name}"), self.titles[entry.name])
         self.new = QLineEdit(placeholderText="one word, such as eclipsing")
+        self.new.setMinimumWidth(220)
         form.addRow("New class", self.new)
         note = text_label(
             "A title can change at any time. Names and codes stay, so existing labels keep their meaning.", wrap=True

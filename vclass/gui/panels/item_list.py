@@ -74,7 +74,7 @@ class ItemList(QWidget):
     def usual_width(self) -> int:
         """Room for the columns up to the first measurement."""
         width = sum(map(self.table.columnWidth, range(len(FIRST_COLUMNS) + 1))) + 4 * GAP + 2
-        return min(max(width, 440), 560)
+        return min(max(width, 456), 560)
 
     def _list_columns(self) -> None:
         self.columns_menu.clear()

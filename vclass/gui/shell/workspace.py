@@ -53,7 +53,7 @@ class Workspace(QWidget):
         self._splitter.addWidget(self.tabs)
         self._splitter.setStretchFactor(1, 1)
         self._splitter.setSizes([self.items.usual_width(), 700])
-        if (state := settings().value("splitter")) is not None:
+        if (state := settings().value(f"splitter/{session.task.name}")) is not None:
             self._splitter.restoreState(state)
         layout = column(self._splitter, self.bar, self.status, grow=self._splitter)
         layout.setSpacing(0)
@@ -136,4 +136,4 @@ class Workspace(QWidget):
         dialog.accepted.connect(notice.on_confirm)
 
     def _save_layout(self) -> None:
-        settings().setValue("splitter", self._splitter.saveState())
+        settings().setValue(f"splitter/{self.session.task.name}", self._splitter.saveState())

@@ -1,6 +1,7 @@
 """Error messages and yes-or-no questions."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 
@@ -20,5 +21,6 @@ def confirmed(parent: QWidget, question: str, yes: str) -> bool:
     box = _message(parent, QMessageBox.Icon.Question, question)
     agree = box.addButton(yes, QMessageBox.ButtonRole.AcceptRole)
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.defaultButton().setIcon(QIcon())
     box.exec()
     return box.clickedButton() is agree
