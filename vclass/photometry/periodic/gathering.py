@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from vclass.core.items import ASSUMED, Item
 from vclass.photometry.curve import LightCurve
@@ -52,6 +51,8 @@ def _gathered(name: str, items: list[Item]) -> Item:
 
 def _names_by_position(items: Sequence[Item]) -> dict[str, str]:
     """ZTF numbers a star anew in each filter and field; it gets the first of its numbers."""
+    from scipy.spatial import KDTree
+
     places = {item.object: (item.catalogue.get("ra_deg"), item.catalogue.get("dec_deg")) for item in items}
     names = sorted(name for name, place in places.items() if None not in place)
     if len(names) < 2:

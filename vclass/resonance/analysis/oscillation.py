@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.signal import find_peaks
 
 from vclass.core.items import Array
 from vclass.resonance.analysis.sampling import OVERSAMPLING, middle_of, observed_time, transform
@@ -38,6 +37,8 @@ def free_oscillation(time_yr: Array, angle_deg: Array) -> Oscillation:
     In a mean-motion resonance the centre follows the slower, and often wider, secular cycle of the eccentricity, so the
     libration is the fastest strong peak. In a secular resonance it is the strongest.
     """
+    from scipy.signal import find_peaks
+
     cycles, (amplitudes,) = transform(time_yr, angle_deg[None])
     heights, span_yr = np.abs(amplitudes), float(np.ptp(time_yr))
     best = int(heights.argmax())
@@ -59,6 +60,8 @@ def shared_oscillation(time_yr: Array, angle_deg: Array, a_au: Array, own: int) 
     `own` is the coefficient of the body's mean longitude. Aliasing moves the oscillation of both to one frequency, so
     coarse sampling keeps them together.
     """
+    from scipy.signal import find_peaks
+
     cycles, (angle, axis) = transform(time_yr, np.array([angle_deg, a_au], float))
     quadrature = (angle * axis.conj()).imag
     heights, axis_heights = np.abs(angle), np.abs(axis)

@@ -2,8 +2,6 @@
 
 import numpy as np
 from numpy.random import Generator
-from scipy.interpolate import CubicSpline
-from scipy.signal import lfilter
 
 from vclass.core.items import Array
 
@@ -16,6 +14,8 @@ def log_uniform(rng: Generator, low: float, high: float) -> float:
 
 def random_walk(time_d: Array, timescale_d: float, rng: Generator) -> Array:
     """A damped random walk of unit variance."""
+    from scipy.signal import lfilter
+
     knots = int(np.clip(30 * time_d[-1] / timescale_d, 500, MAX_KNOTS))
     grid, step = np.linspace(0, time_d[-1], knots, retstep=True)
     memory = np.exp(-step / timescale_d)
@@ -25,6 +25,8 @@ def random_walk(time_d: Array, timescale_d: float, rng: Generator) -> Array:
 
 def wander(time_d: Array, timescale_d: float, rng: Generator) -> Array:
     """Smooth, with about unit variance."""
+    from scipy.interpolate import CubicSpline
+
     step = max(timescale_d, time_d[-1] / 2000)
     knots = (np.arange(int(time_d[-1] / step) + 5) - 1 - rng.random()) * step
     return np.asarray(CubicSpline(knots, rng.standard_normal(len(knots)))(time_d))
