@@ -74,6 +74,14 @@ def main():
         camera.demo("resonance", "switching")
         camera.save("resonance")
 
+        orbits, recipe = Path(home, "orbits.vclass"), load_recipe("tno").changed(30, 1)
+        synth.synthesise(orbits, recipe.sets[0].task, synth.generate(recipe))
+        camera.window.open_paths([orbits])
+        camera.settle()
+        session = camera.window.workspace.session
+        session.go_to_row(int(session.store.select("predicted = libration")[0]))
+        camera.save("orbit")
+
         choose_theme("dark")
         workspace = camera.demo("periodic", "unlabelled")
         workspace.show_tab("Grid")
