@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from vclass.core.figures.colours import GREY
 from vclass.core.items import Item
+from vclass.core.text_tables import with_error
 from vclass.gui.photometry.periodic_plots import StarPlotData, StarPlots
 from vclass.gui.science_views import InspectView, MapAxes, ScienceViews
 from vclass.gui.widgets.controls import button, combo_box, configured
@@ -131,7 +132,7 @@ def _describe(data: StarPlotData) -> str:
     parts = [
         f"P = {period.period_d:.7g} d"
         if period.error_d is None
-        else f"P = {_with_error(period.period_d, period.error_d)} d"
+        else f"P = {with_error(period.period_d, period.error_d)} d"
     ]
     if data.points.has_amplitude:
         parts.append(f"amplitude {period.fit.amplitude * period.fit.series.scales[data.main_band]:.3g} mag")
@@ -141,11 +142,6 @@ def _describe(data: StarPlotData) -> str:
 
 def _odds(period: Period) -> str:
     return "under 1e-30" if period.fap < 1e-30 else f"{period.fap:.2g}"
-
-
-def _with_error(value: float, error: float) -> str:
-    digits = int(np.clip(1 - np.floor(np.log10(max(error, 1e-12))), 0, 10))
-    return f"{value:.{digits}f} ± {error:.{digits}f}"
 
 
 def _legend(data: StarPlotData, aligned: bool) -> str:

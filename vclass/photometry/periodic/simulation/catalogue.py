@@ -64,11 +64,6 @@ def generate(parameters: CatalogueParameters, seed: int, indices: Sequence[int])
     return samples
 
 
-def count_items(parameters: CatalogueParameters, seed: int) -> int:
-    """The `n` at which every star has its copies once."""
-    return len(_plan(parameters, seed))
-
-
 @lru_cache(maxsize=1)
 def _plan(parameters: CatalogueParameters, seed: int) -> list[tuple[Labelled, str]]:
     stars = [
