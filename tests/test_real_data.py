@@ -90,7 +90,26 @@ def test_the_search_on_real_runs():
     assert found["A490"] == ("5J-2S-2", "switching")
 
 
-@pytest.mark.parametrize(("name", "panel", "right"), [("plots", "", 0.65), ("resonances-plots", "1", 0.9)])
+def test_secular_resonances_of_real_asteroids():
+    expected = read_csv(DATA / "z2-orbits/expected.csv")
+    named, searched = (
+        {row["object"]: row for row in vclass.classify(DATA / "z2-orbits/files", "resonance", angle=angle)}
+        for angle in ("z2", "")
+    )
+    assert [named[row["object"]]["predicted"] for row in expected] == [row["class"] for row in expected]
+    assert [searched[row["object"]]["other_arguments"] for row in expected] == [row["librates_in"] for row in expected]
+
+
+def test_resonant_trans_neptunian_objects():
+    found = {row["object"]: row for row in vclass.classify(DATA / "tnos/files", "resonance")}
+    pairs = [(want, found[want["object"]]) for want in read_csv(DATA / "tnos/expected.csv")]
+    assert all(got["argument"].startswith(want["argument"]) for want, got in pairs)
+    differing = [got for want, got in pairs if got["predicted"] not in want["class"].split()]
+    assert len(differing) <= 3
+    assert all(got["predicted"] == "switching" and got["librating_fraction"] > 0.15 for got in differing)
+
+
+@pytest.mark.parametrize(("name", "panel", "right"), [("plots", "", 0.78), ("resonances-plots", "1", 0.9)])
 def test_other_peoples_figures(name, panel, right):
     expected = {row["file"]: row["class"] for row in read_csv(DATA / name / "expected.csv")}
     table = vclass.classify(DATA / name / "files", "resonance", panel=panel)

@@ -3,7 +3,8 @@
     python resources/recipes/add_order.py PICTURE.onnx vclass/resonance/bundled/TASK.onnx
 
 Its weights for the picture stay as they are, and decide on plots. For a series, the probabilities are fitted to
-simulated series as a function of the regime that the analysis finds and of its margin. That regime always comes first.
+simulated series and orbits as a function of the regime that the analysis finds and of its margin. That regime always
+comes first.
 """
 
 import sys
@@ -26,8 +27,10 @@ from vclass.resonance.networks.periodic import ORDER_GAIN
 from vclass.sciences.table import get_encoder
 
 SERIES = 4000
+ORBITS = [("tno", {"diffusion": (0, 1.5), "output_step_yr": step_yr}) for step_yr in (1000, 4000, 9000)]
+ORBITS += [("trojans", {"resonances": "1J-1 3J-2 2J-1", "diffusion": (0, 1.5), "output_step_yr": 60})]
 SETS = {
-    "resonance": [("m12", {}), ("z1", {}), ("angles", {}), ("angles", {"points": (60, 400)})],
+    "resonance": [("m12", {}), ("z1", {}), ("angles", {}), ("angles", {"points": (60, 400)}), *ORBITS],
     "secular": [("nu6", {}), ("nu6", {"points": (300, 2000), "short_period_deg": (0, 130)})],
 }
 MIN_LEAD = 0.1

@@ -3,6 +3,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from vclass.gui.shell.main_window import MainWindow
@@ -59,6 +60,18 @@ class User:
     def dialog(self, kind=Dialog):
         self.until(lambda: isinstance(QApplication.activeModalWidget(), kind))
         return QApplication.activeModalWidget()
+
+    def drag(self, widget, start, end, modifier):
+        left = Qt.MouseButton.LeftButton
+        self.qtbot.mousePress(widget, left, modifier, start)
+        for at in ((start + end) / 2, end):
+            self.qtbot.wait(20)  # pyqtgraph drops moves that follow each other at once
+            move = QMouseEvent(
+                QEvent.Type.MouseMove, at, widget.mapToGlobal(at), Qt.MouseButton.NoButton, left, modifier
+            )
+            QApplication.sendEvent(widget, move)
+        self.qtbot.mouseRelease(widget, left, modifier, end)
+        self.settle()
 
     def click(self, widget):
         self.until(widget.isVisible)

@@ -3,9 +3,7 @@ import re
 import numpy as np
 import pytest
 from making import ROOT, TIME_S, read_csv, sine_ppt, write_columns, write_star
-from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QPointF, Qt
 
 from vclass import Project
 from vclass.gui.widgets.text_table import TextTable
@@ -91,21 +89,7 @@ def test_folding_on_a_click_and_on_a_typed_period(user, view):
 
 def test_dragging_masks_a_stretch(user, view):
     start, end = (place(view.plots, view.plots.places["curve"], hours, 0) for hours in (1, 2))
-    viewport = view.plots.viewport()
-    user.qtbot.mousePress(viewport, Qt.MouseButton.LeftButton, SHIFT, start)
-    for position in ((start + end) / 2, end):
-        event = QMouseEvent(
-            QEvent.Type.MouseMove,
-            position,
-            viewport.mapToGlobal(position),
-            Qt.MouseButton.NoButton,
-            Qt.MouseButton.LeftButton,
-            SHIFT,
-        )
-        user.qtbot.wait(20)  # pyqtgraph drops moves that follow each other at once
-        QApplication.sendEvent(viewport, event)
-    user.qtbot.mouseRelease(viewport, Qt.MouseButton.LeftButton, SHIFT, end)
-    user.settle()
+    user.drag(view.plots.viewport(), start, end, SHIFT)
     assert len(view.shown.curve.masked_s) == pytest.approx(120, abs=6)
     assert len(view.shown.curve.time_s) + len(view.shown.curve.masked_s) == 1200
 

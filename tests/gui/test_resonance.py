@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from making import read_csv, synthetic_project
 from matplotlib.figure import Figure
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 
 from vclass.gui.dialogs.import_dialog import ImportDialog
+from vclass.gui.resonance.clones_dialog import ClonesDialog
 
 
 def test_an_angle_series_is_shaded_where_it_librates(user, tmp_path):
@@ -13,9 +14,9 @@ def test_an_angle_series_is_shaded_where_it_librates(user, tmp_path):
     view = user.inspect.view.series
     user.choose(view.range, "−180")
     user.window.grab()
-    assert view.analysis.angle.shading.x_values[0] == 0
-    assert view.analysis.angle.shading.y_values[0] == 15
-    assert view.analysis.angle.plot.viewRange()[1] == [-180, 180]
+    angle = view.pages.plots.cells[0]
+    assert (angle.shading.x_values[0], angle.shading.y_values[0]) == (0, 15)
+    assert angle.plot.viewRange()[1] == [-180, 180]
 
 
 def test_stating_an_images_axis_predicts_it_again(user, tmp_path):
@@ -37,10 +38,14 @@ def plutinos(user, tmp_path):
 
 def test_an_orbit_shows_its_elements_and_its_libration_in_words(user, plutinos):
     user.window.grab()
-    assert plutinos.argument.text().startswith("2N-3")
+    assert plutinos.argument.text().startswith("3:2 = 2N-3")
     assert plutinos.words.text().startswith("Librates throughout, about 180° (symmetric) with an amplitude of 60°")
-    assert plutinos.elements.dots[0].y_values.mean() == pytest.approx(39.45, abs=0.05)
-    assert plutinos.elements.angle.plot.viewRange()[1] == [0, 360]
+    band, angle, axis, *_ = plutinos.pages.plots.cells
+    assert [(bar.titles, bar.start, bar.end) for bar in band.writing.bars] == [(("3:2",), 0, 500)]
+    assert axis.dots.y_values.mean() == pytest.approx(39.45, abs=0.05)
+    assert angle.plot.viewRange()[1] == [0, 360]
+    assert user.inspect.answer.numbers["argument"].text() == "3:2"
+    assert user.inspect.answer.numbers["period_yr"].text().endswith(" kyr")
 
 
 def test_choosing_or_typing_an_argument_is_an_edit(user, plutinos):
@@ -60,16 +65,58 @@ def test_choosing_or_typing_an_argument_is_an_edit(user, plutinos):
     assert user.session.record(0)["argument"] == "2N-3"
 
 
+def test_dragging_corrects_a_stretch_and_the_measurements_follow(user, plutinos):
+    def drag(first_kyr, last_kyr, modifier):
+        plots = plutinos.pages.plots
+        view = plots.cells[1].plot.getViewBox()
+        ends = (plots.mapFromScene(view.mapViewToScene(QPointF(kyr, 180))) for kyr in (first_kyr, last_kyr))
+        user.drag(plots.viewport(), *ends, modifier)
+        return user.session.record(0)["librating_fraction"]
+
+    assert drag(100, 400, Qt.KeyboardModifier.ControlModifier) == pytest.approx(0.4, abs=0.02)
+    assert user.session.record(0)["predicted"] == "switching"
+    assert drag(200, 300, Qt.KeyboardModifier.ShiftModifier) == pytest.approx(0.6, abs=0.02)
+    assert len(plutinos.pages.plots.cells[0].writing.bars) == 3
+    user.click(plutinos.unmark)
+    user.settle()
+    assert user.session.record(0)["librating_fraction"] == 1
+
+
+def test_the_filter_is_typed_and_drawn(user, plutinos):
+    user.type(plutinos.filter, "2 kyr\r")
+    user.settle()
+    assert user.session.items.edits(1) == {"filter_yr": 2000}
+    assert len(plutinos.pages.plots.cells[1].filtered.x_values) > 100
+
+
+def test_the_portrait_is_shown_and_saved(user, plutinos, tmp_path, monkeypatch):
+    monkeypatch.setattr("vclass.gui.resonance.saving.ask_to_save", lambda *_: tmp_path / "portrait.svg")
+    user.choose(plutinos.page, "portrait")
+    assert plutinos.pages.plots.cells[2].dots.x_values.max() < 0
+    user.click(plutinos.save)
+    user.settle()
+    assert "e cos σ" in (tmp_path / "portrait.svg").read_text(encoding="utf-8")
+
+
+def test_clones_are_summed_up(user, plutinos):
+    user.menu("Item", "Sum up clones")
+    dialog = user.dialog(ClonesDialog)
+    user.settle()
+    dialog.length.setValue(2)
+    user.choose(dialog.by, "the start")
+    assert [dialog.table.item(0, n).text() for n in (1, 3, 6)] == ["3", "100%", "3:2 100%"]
+
+
 def test_the_map_opens_on_a_and_e_with_the_resonances(user, plutinos):
     user.press("M")
     user.until(lambda: user.map.points)
     user.window.grab()
     assert [box.currentText() for box in user.map.axes] == ["mean_a_au", "mean_e"]
-    assert user.map.lines.names[0] == "2N-3"
+    assert user.map.lines.names[0] == "3:2"
 
 
 def test_the_stretches_are_exported(user, plutinos, tmp_path, monkeypatch):
-    monkeypatch.setattr("vclass.gui.resonance.stretch_export.ask_to_save", lambda *_: tmp_path / "stretches.csv")
+    monkeypatch.setattr("vclass.gui.resonance.saving.ask_to_save", lambda *_: tmp_path / "stretches.csv")
     user.menu("Item", "Export librating stretches")
     user.settle()
     assert [float(row["end_yr"]) for row in read_csv(tmp_path / "stretches.csv")] == [5e5] * 3

@@ -1,44 +1,19 @@
 import numpy as np
 import pytest
-from making import read_csv, write_columns
+from making import read_csv
+from making_orbits import YEARS, orbit_with, swing, write_run
 
 import vclass
 from vclass.learning.recipes import load_recipe
 from vclass.resonance.analysis.finding import examine, other_findings
-from vclass.resonance.analysis.search.ranking import candidate_arguments, judge_argument, screened
+from vclass.resonance.analysis.judgement import judge_argument
+from vclass.resonance.analysis.search.ranking import candidate_arguments, screened
 from vclass.resonance.arguments.planets import AXES_AU
 from vclass.resonance.measurements import measure_angle
 from vclass.resonance.nominal import nominal_resonances
 from vclass.resonance.orbit import Orbit, SecularOrbit
 from vclass.sciences.options import read_options
 from vclass.workflows.items.importing import import_files
-
-YEARS = np.arange(1500) * 13.0
-GIANTS = {name: AXES_AU[name] for name in ("Jupiter", "Saturn")}
-
-
-def orbit_with(planets, own, sigma_deg, axes_au=GIANTS, years=YEARS, planet_share=0, noise=0.0):
-    """A body whose argument is `sigma_deg`, with the a(t) that Kepler's third law gives it."""
-    others = {
-        name: {
-            "a": years * 0 + a_au,
-            "lambda": 360 * years * a_au**-1.5 + 40 * n,
-            "varpi": 9 * n - 300 * years / years[-1],
-        }
-        for n, (name, a_au) in enumerate(axes_au.items())
-    }
-    varpi, rest = 900 * years / years[-1], -own - sum(planets.values())
-    slow = (rest - planet_share) * varpi + planet_share * others[next(iter(planets))]["varpi"]
-    longitude = (sigma_deg - slow - sum(k * others[name]["lambda"] for name, k in planets.items())) / own
-    a_au = (np.gradient(longitude, years) / 360) ** (-2 / 3) + noise * np.random.default_rng(0).standard_normal(
-        len(years)
-    )
-    body = {"a": a_au, "e": years * 0 + 0.2, "inc": years * 0 + 5, "lambda": longitude, "varpi": varpi, "Omega": -varpi}
-    return Orbit.of(years, body, others)
-
-
-def swing(centre_deg, amplitude_deg, period_yr=400, years=YEARS):
-    return centre_deg + amplitude_deg * np.sin(2 * np.pi * years / period_yr)
 
 
 @pytest.mark.parametrize(
@@ -118,17 +93,7 @@ def test_the_other_candidates_leave_out_the_present_one():
 def test_a_secular_orbit_offers_only_the_arguments_of_its_planets():
     orbit = orbit_with({"Saturn": 3}, -2, swing(0, 40), {"Saturn": 9.55})
     secular = SecularOrbit(orbit.time_yr, orbit.body_rows, orbit.planet_names, orbit.planet_rows)
-    assert [finding.series.argument for finding in other_findings(secular, 5)] == ["kozai"]
-
-
-def write_run(path, **orbits):
-    """A long table, with the planets of the first orbit."""
-    first = next(iter(orbits.values()))
-    bodies = {**first.planets, **{name: orbit.elements for name, orbit in orbits.items()}}
-    keys = ("a", "e", "lambda", "varpi", "Omega")
-    columns = [np.concatenate([body.get(key, YEARS * 0 + 0.01) for body in bodies.values()]) for key in keys]
-    times, names = np.tile(YEARS, len(bodies)), np.repeat(list(bodies), len(YEARS))
-    return write_columns(path, "t,name,a,e,lambda_deg,varpi_deg,Omega_deg", times, names, *columns)
+    assert [finding.series.argument for finding in other_findings(secular, 5)] == ["3S-2", "kozai"]
 
 
 @pytest.fixture
@@ -193,5 +158,5 @@ def test_an_orbit_reads_back_from_its_own_file(belt, tmp_path):
 
 def test_nominal_resonances_begin_with_those_that_were_found():
     marks = nominal_resonances(AXES_AU, ["5J-2S-2", "kozai", "3J-2-1+0", "3J-2"], (3.0, 4.1))
-    assert [name for _, name in marks[:3]] == ["3J-2", "5J-2S-2", "2J-1"]
+    assert [name for _, name in marks[:3]] == ["3:2", "5J−2S−2", "2:1"]
     assert [a_au for a_au, _ in marks[:3]] == pytest.approx([3.970, 3.174, 3.277], abs=0.003)

@@ -138,10 +138,27 @@ def test_the_ticks_show_an_axis_about_zero(tmp_path):
 
 @pytest.mark.parametrize("layout", [{}, {"hspace": 0}], ids=["apart", "joined"])
 def test_several_panels_need_one_to_be_marked(tmp_path, layout):
-    path = autoscaled(tmp_path / "figure.png", 3.9 + 0.03 * FAST, TURNING % 360, 0.1 + 0.02 * WAVE, **layout)
+    path = autoscaled(tmp_path / "figure.png", 180 + 30 * FAST, TURNING % 360, 0.1 + 0.02 * WAVE, **layout)
     assert judged(path) == "several_panels"
     assert judged(path, panel=2) == "circulation"
     assert judged(path, panel=4) == "no_such_panel"
+
+
+def test_the_one_panel_whose_labels_suit_an_angle_is_taken(tmp_path):
+    assert (
+        judged(autoscaled(tmp_path / "figure.png", 3.9 + 0.03 * FAST, TURNING % 360, 0.1 + 0.02 * WAVE))
+        == "circulation"
+    )
+
+
+@pytest.mark.parametrize("values", [0.15 + 0.04 * FAST, 39.4 + 0.2 * FAST, 12 + 3 * FAST], ids=["e", "a", "i"])
+def test_a_panel_of_an_element_is_no_librator(tmp_path, values):
+    assert judged(autoscaled(tmp_path / "plot.png", values)) == "not_an_angle"
+
+
+def test_a_plot_that_ends_early_is_judged_and_flagged(tmp_path):
+    (row,) = vclass.classify(plot(tmp_path / "plot.png", np.where(T < 0.3, 180 + 50 * FAST, np.nan)), "resonance")
+    assert (row["predicted"], row["flags"]) == ("libration", "lost")
 
 
 @pytest.mark.parametrize("theme", ["ggplot", "seaborn-v0_8-whitegrid", "classic"])

@@ -4,7 +4,8 @@ from making import write_columns
 
 import vclass
 from vclass.learning.library import bundled_model
-from vclass.resonance.analysis.libration import angle_periodogram, find_libration, low_pass
+from vclass.resonance.analysis.filtering import low_pass
+from vclass.resonance.analysis.libration import angle_periodogram, find_libration
 from vclass.resonance.angles import AngleSeries
 from vclass.resonance.rule import libration_rule
 from vclass.resonance.tasks import RESONANCE

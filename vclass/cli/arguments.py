@@ -329,10 +329,11 @@ def _photometry_commands(command: AddCommand) -> None:
     sub.add_argument("--bjd", action=argparse.BooleanOptionalAction, help="convert Julian dates to BJD_TDB")
     add_labeller(sub)
 
-    sub = command("figure", "photometry.figure", "draw a light curve for print, as PDF, PNG or SVG")
+    sub = command("figure", "figure.figure", "draw an item for print, as PDF, PNG or SVG")
     add_project(sub)
     sub.add_argument("id", metavar="ID")
     views = "inspect (the main ones), curve, residuals, spectrum, fold, rivals, periodogram, sliding, window, echelle"
+    views += "; of angles: inspect, angle, elements, periodogram, portrait, system"
     sub.add_argument("--view", default="inspect", metavar="V", help=views)
     add_output(sub, "FIGURE")
     _add_stretch(sub)
@@ -357,10 +358,20 @@ def _photometry_commands(command: AddCommand) -> None:
 
 
 def _resonance_commands(command: AddCommand) -> None:
-    sub = command("stretches", "resonance.stretches", "list the stretches in which angles librate")
+    sub = command("stretches", "resonance.stretches", "list each body's stretches in every resonance")
     add_paths(sub)
     add_task(sub)
     add_where(sub)
+    add_output(sub, "TABLE", required=False)
+
+    sub = command(
+        "clones", "resonance.clones", "sum up the clones of each body: the share that is resonant, and in what"
+    )
+    add_paths(sub)
+    add_task(sub)
+    add_where(sub)
+    by = "a column that names the groups, or how many characters their names begin with alike"
+    sub.add_argument("--by", default="", metavar="COLUMN", help=f"{by}; by default, all but a clone's number")
     add_output(sub, "TABLE", required=False)
 
     sub = command("compare", "resonance.compare", "make the twelve runs of Carruba et al. (2022)")

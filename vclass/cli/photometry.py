@@ -29,11 +29,11 @@ from vclass.photometry.science import SCIENCE
 from vclass.photometry.sines.frequency_table import SolutionFiles, StarSolution
 from vclass.photometry.sines.plan import Plan
 from vclass.photometry.sines.prewhitening import FitError
-from vclass.photometry.stars import FigureChoices, check_figure_output, save_figure, solve
+from vclass.photometry.stars import FigureChoices, save_figure, solve
 from vclass.photometry.visit_table import VISIT_TYPES, visit_table
 from vclass.sciences.protocol import MASKS
 from vclass.sciences.table import get_task, science_of
-from vclass.sciences.targets import check_output, without_outputs
+from vclass.sciences.targets import check_figure_output, check_output, without_outputs
 from vclass.tables.writers import Record, table_format, write_table
 from vclass.workflows.items.changes import edit_items, rows_named, save_solution
 from vclass.workflows.models.predict import find_model

@@ -101,7 +101,8 @@ def assess(
         predictions = model.predict(items, catalogues) if model else [Prediction()] * len(items)
         by_rule = rule_classes(task.name, items)
         found = answers(task, [prediction.probabilities for prediction in predictions])
-        own = [task.lineage(answer.name)[-1] if answer.name else "" for answer in found]
+        follows = get_kind(task.kinds[0]).follows_prediction
+        own = [task.lineage(answer.name)[-1] if answer.name and follows else "" for answer in found]
         questions = [Question(task.name, known[n] if known and known[n] else name) for n, name in enumerate(own)]
         return [
             Assessment(prediction, get_kind(item.kind).measure(item, question), rule, _failure_of(prediction), answer)

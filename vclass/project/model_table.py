@@ -17,7 +17,7 @@ from vclass.learning.library import bundled_keys
 from vclass.learning.model import Model
 from vclass.learning.rule import Rule
 from vclass.project.database import AMONG, Database, listed
-from vclass.sciences.table import required_classes, science_of
+from vclass.sciences.table import get_kind, required_classes, science_of
 
 ANSWER, UNASKED = "_answer", "_unasked"
 """The names under which those fields of `Measurements` are stored."""
@@ -145,6 +145,7 @@ class ModelTable:
         tops = {name: task.lineage(name)[-1] for name in task.class_names}
         model = "SELECT model FROM models WHERE key = (SELECT value FROM meta WHERE key = 'active_model')"
         predicted = f"SELECT predicted FROM predictions WHERE model = ({model}) AND item = {row}"
+        predicted = predicted if get_kind(task.kinds[0]).follows_prediction else "NULL"
         name = f"coalesce((SELECT label FROM labels WHERE item = {row}), ({predicted}))"
         return f"coalesce((SELECT value FROM json_each(?) WHERE key = {name}), '')", [json.dumps(tops)]
 

@@ -1,11 +1,21 @@
 """A resonant argument against time, as a series or as somebody's plot."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
 from vclass.core.items import DAY_S, Array, Cell
+
+Marks = Mapping[str, Sequence[Sequence[float]]]
+"""By the argument's name, the start and end in years of each stretch that the user says librates."""
+
+
+def ends_early(time_yr: Array, run_yr: Array) -> bool:
+    """Whether a run, forward or back in time, goes on for more than two steps after these times."""
+    steps = np.diff(time_yr[[0, 1, -2, -1]])[::2]
+    return bool(np.nanmax(np.abs(run_yr)) > np.abs(time_yr[[0, -1]]).max() + 2.5 * steps.max())
 
 
 def time_summary(time_yr: Array) -> dict[str, Cell]:
@@ -32,6 +42,16 @@ class AngleSeries:
     e: Array | None = None
     inc_deg: Array | None = None
     nominal_a_au: float | None = None
+    omega_deg: Array | None = None
+    free_deg: Array | None = None
+    """A secular argument without its forced terms, where the elements gave that."""
+    proper: Array | None = None
+    """As `proper_elements` gives them."""
+    is_lost: bool = False
+    """It ends before its run does."""
+    filter_yr: float | None = None
+    """The width of the low-pass filter, if the user has set one."""
+    marks: Marks | None = None
 
     def key_arrays(self) -> tuple[Array, ...]:
         return self.time_yr.astype("<f8"), self.angle_deg.astype("<f4")

@@ -2,58 +2,58 @@
 
 import numpy as np
 
-from vclass.resonance.analysis.finding import Finding
-from vclass.resonance.analysis.libration import Libration, Stretch
+from vclass.resonance.analysis.judgement import Finding
+from vclass.resonance.analysis.libration import Libration
 from vclass.resonance.analysis.plots.plot import Plot
+from vclass.resonance.analysis.search.ranking import search
+from vclass.resonance.analysis.track import Stretch
+from vclass.resonance.angles import AngleSeries
+from vclass.resonance.orbit import Orbit
+from vclass.resonance.times import time_unit, years_text
 from vclass.resonance.wording import WORDING
 
 MAX_LISTED = 4
 
 
-def time_unit(span_yr: float) -> tuple[str, float]:
-    """The name of a unit that suits the span, and its length in years."""
-    if span_yr > 1.5e6:
-        return "Myr", 1e6
-    if span_yr > 2e3:
-        return "kyr", 1e3
-    return "yr", 1
-
-
-def _years(value_yr: float) -> str:
-    if value_yr >= 1e6:
-        return f"{value_yr / 1e6:.3g} Myr"
-    return f"{float(f'{value_yr:.3g}'):,g} yr"
-
-
 def _swing(finding: Finding, stretch: Stretch) -> str:
-    text = f"about {round(stretch.centre_deg)}°".replace("-", "−")
-    if kind := finding.kind_of(stretch):
-        text += f" ({kind})"
-    text += f" with an amplitude of {stretch.amplitude_deg:.0f}°"
-    return f"{text} and a period of {_years(stretch.period_yr)}" if stretch.period_yr else text
+    if stretch.drifts and finding.libration.track.axis:
+        swing_deg = stretch.oscillation.amplitude_deg
+        text = f"about a centre that drifts by {stretch.drift_deg:.0f}°, with a swing of ±{swing_deg:.0f}°"
+    else:
+        kind = finding.kind_of(stretch)
+        text = f"about {round(stretch.centre_deg)}°".replace("-", "−") + (kind and f" ({kind})")
+        text += f" with an amplitude of {stretch.amplitude_deg:.0f}°"
+    return f"{text} and a period of {years_text(stretch.period_yr)}" if stretch.period_yr else text
+
+
+def _spans(finding: Finding) -> str:
+    stretches, span_yr = finding.libration.stretches, float(np.ptp(finding.series.time_yr))
+    unit, scale = time_unit(span_yr)
+    decimals = 2 - int(np.floor(np.log10(span_yr / scale / 2)))
+    spans = [f"{round(s.start_yr / scale, decimals):g} to {round(s.end_yr / scale, decimals):g}" for s in stretches]
+    more = f" and in {len(spans) - MAX_LISTED} more" if len(spans) > MAX_LISTED else ""
+    return f"from {', '.join(spans[:MAX_LISTED])} {unit}{more}"
 
 
 def describe_finding(finding: Finding) -> str:
     found, series = finding.libration, finding.series
-    sentences = []
+    sentences = ["As you have marked it:"] if finding.is_marked else []
     if found.skip_reason:
-        sentences.append(f"No class. {WORDING.flag(found.skip_reason)}.")
+        sentences.append(f"{WORDING.flag(found.skip_reason)}.")
     elif found.longest is None:
-        sentences.append(f"Circulates once in {_years(found.turn_yr)}." if found.turn_yr else "Circulates.")
-    elif found.regime == "libration":
+        sentences.append(f"Circulates once in {years_text(found.turn_yr)}." if found.turn_yr else "Circulates.")
+    elif found.regime == "libration" and len(found.stretches) == 1:
         sentences.append(f"Librates throughout, {_swing(finding, found.longest)}.")
     else:
-        unit, scale = time_unit(float(np.ptp(series.time_yr)))
-        decimals = 2 - int(np.floor(np.log10(np.ptp(series.time_yr) / scale / 2)))
-        spans = [
-            f"{round(s.start_yr / scale, decimals):g} to {round(s.end_yr / scale, decimals):g}"
-            for s in found.stretches[:MAX_LISTED]
-        ]
-        more = f" and in {len(found.stretches) - MAX_LISTED} more" if len(found.stretches) > MAX_LISTED else ""
-        sentences.append(f"Librates for {found.fraction:.0%} of the time: from {', '.join(spans)} {unit}{more}.")
-        if found.fraction > 0.97:
+        share = f"{found.fraction:.0%} of the time"
+        head = {
+            "libration": "Librates throughout, in phases",
+            "circulation": f"Circulates, but for short stretches, {share}",
+        }
+        sentences.append(f"{head.get(found.regime, f'Librates for {share}')}: {_spans(finding)}.")
+        if found.regime == "switching" and found.fraction > 0.97:
             sentences.append("In all it covers more than a turn.")
-        sentences.append(f"In the longest stretch it librates {_swing(finding, found.longest)}.")
+        sentences.append(f"In the longest it librates {_swing(finding, found.longest)}.")
     if found.longest and not found.longest.period_yr:
         sentences.append(WORDING.flag("period_unresolved") + ".")
     if finding.is_far and series.a_au is not None and series.nominal_a_au:
@@ -61,9 +61,27 @@ def describe_finding(finding: Finding) -> str:
     return " ".join(sentences)
 
 
+def describe_orbit(orbit: Orbit, finding: Finding) -> str:
+    """Where the search has found nothing, it says what was searched."""
+    text, found = describe_finding(finding), finding.libration
+    is_searched = not (orbit.argument or orbit.default_argument or finding.is_marked)
+    if not is_searched or found.regime != "circulation" or search(orbit).librating:
+        return text
+    count, planets = search(orbit).tried, ", ".join(orbit.axes_au)
+    searched = f"None of the {count:,} mean-motion arguments that were tried, with {planets}, was seen to librate."
+    return f"{searched} This is the simplest nearby. {text}"
+
+
+def describe_proper_elements(series: AngleSeries) -> str:
+    formats = ("e {:.4f}", "sin i {:.4f}", "g {:.3f}″/yr", "s {:.3f}″/yr")
+    pairs = [] if series.proper is None else zip(formats, series.proper, strict=True)
+    known = ", ".join(text.format(value) for text, value in pairs if np.isfinite(value))
+    return known and f"Proper {known}.".replace("-", "−")
+
+
 def in_brief(found: Libration) -> str:
-    if found.regime == "switching":
-        return f"switching, {found.fraction:.0%}"
+    if found.regime != "libration" and found.stretches:
+        return f"librates for {found.fraction:.0%}"
     return found.regime or "no class"
 
 

@@ -28,7 +28,9 @@ def order_summary(data: AngleSeries | AngleImage | Orbit) -> tuple[int, float]:
     """The number of the regime, and how clear it is."""
     if isinstance(data, AngleImage) or not (found := examine(data).libration).regime:
         return 0, 0.0
-    return 1 + REGIMES.index(class_name(found.regime, found.centre_deg, SECULAR.name)), margin(found)
+    return 1 + REGIMES.index(class_name(found.regime, found.centre_deg, SECULAR.name)), 1.0 if examine(
+        data
+    ).is_marked else margin(found)
 
 
 def _half_size(data: Any) -> Array:

@@ -7,19 +7,22 @@ from math import gcd
 
 from vclass.core.items import Cell, Item
 from vclass.core.parameters import Range
-from vclass.resonance.analysis.search.candidates import Resonance
-from vclass.resonance.arguments.argument import Argument, mean_motion_argument
+from vclass.resonance.arguments.argument import Argument
 from vclass.resonance.arguments.notation import parse_argument
 from vclass.resonance.arguments.planets import AXES_AU
+from vclass.resonance.arguments.resonance import Resonance
+from vclass.resonance.arguments.titles import title_of
 from vclass.resonance.orbit import Orbit
 
 MAX_ORDER = 4
 MAX_COEFFICIENT = 9
+NEPTUNES = ((2, 3), (1, 2), (1, 1), (3, 5), (4, 7), (2, 5), (3, 4), (3, 7), (1, 3), (1, 4), (1, 5))
+"""The planet's and the body's coefficient of the resonances by which the Kuiper belt is mapped."""
 SAMPLED_ITEMS = 2000
 
 
 def nominal_resonances(axes_au: Mapping[str, float], found: Iterable[str], a_range: Range) -> list[tuple[float, str]]:
-    """Those of the arguments `found`, the commonest first; then the strong ones of the planet that rules each place."""
+    """Neptune's main ones, then those `found` with the commonest first, then the ruling planet's strong ones."""
     counts = Counter(
         Resonance.of(a) for a in map(parse_argument, found) if isinstance(a, Argument) and a.is_mean_motion
     )
@@ -31,11 +34,11 @@ def nominal_resonances(axes_au: Mapping[str, float], found: Iterable[str], a_ran
         if planet == _ruling_planet(axes_au, axes_au[planet] * (q / p) ** (2 / 3))
     ]
     marks = []
-    for resonance in dict.fromkeys([*dict(counts.most_common()), *sorted(strong, key=lambda r: r.complexity)]):
-        argument = mean_motion_argument(dict(resonance.planets), resonance.own)
-        a_au = argument.nominal_a_au(axes_au)
+    main = [Resonance((("Neptune", p),), -q) for p, q in NEPTUNES]
+    for resonance in dict.fromkeys([*main, *dict(counts.most_common()), *sorted(strong, key=lambda r: r.complexity)]):
+        a_au = resonance.main_argument.nominal_a_au(axes_au)
         if a_au is not None and a_range[0] <= a_au <= a_range[1]:
-            marks.append((a_au, argument.name))
+            marks.append((a_au, title_of(resonance.main_argument.name)))
     return marks
 
 

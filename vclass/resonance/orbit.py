@@ -8,9 +8,10 @@ from typing import ClassVar, Self
 import numpy as np
 
 from vclass.core.items import Array, Cell
-from vclass.resonance.angles import time_summary
+from vclass.resonance.angles import Marks, time_summary
 from vclass.resonance.arguments.argument import Argument
 from vclass.resonance.arguments.notation import resolve_argument
+from vclass.resonance.arguments.planets import PLANETS
 
 Elements = Mapping[str, Array]
 ELEMENTS = ("a", "lambda", "varpi", "Omega", "e", "inc")
@@ -45,6 +46,10 @@ class Orbit:
     """Shaped (planets, PLANET_ELEMENTS, times)."""
     argument: str = ""
     """The one that the user chose to judge it by."""
+    is_lost: bool = False
+    filter_yr: float | None = None
+    marks: Marks | None = None
+    """These three are as in `AngleSeries`."""
 
     @classmethod
     def of(cls, time_yr: Array, elements: Elements, planets: Mapping[str, Elements]) -> Self:
@@ -65,6 +70,27 @@ class Orbit:
         """The mean semi-major axis of each planet that has one."""
         return {name: float(np.mean(rows["a"], dtype=float)) for name, rows in self.planets.items() if "a" in rows}
 
+    @cached_property
+    def median_a_au(self) -> float:
+        return float(np.median(self.elements["a"]))
+
+    @cached_property
+    def omega_deg(self) -> Array | None:
+        """The argument of perihelion."""
+        known = {"varpi", "Omega"} <= self.elements.keys()
+        return (self.elements["varpi"] - self.elements["Omega"]) % 360 if known else None
+
+    @property
+    def is_searchable(self) -> bool:
+        """Whether it has all that the search for mean-motion resonances needs."""
+        has_planet = any({"a", "lambda"} <= own.keys() for own in self.planets.values())
+        return has_planet and {"a", "lambda", "varpi"} <= self.elements.keys()
+
+    @property
+    def is_exoplanet(self) -> bool:
+        """Whether it belongs to another planetary system than the Sun's."""
+        return self.planets.keys().isdisjoint(PLANETS)
+
     def longitude_deg(self, longitude: str, planet: str) -> Array:
         elements = self.planets[planet] if planet else self.elements
         if longitude not in elements:
@@ -78,7 +104,7 @@ class Orbit:
 
     def resolve(self, text: str) -> Argument:
         """Raises ValueError with the reason, where this orbit does not have that argument."""
-        a_au = float(np.median(self.elements["a"])) if "a" in self.elements else None
+        a_au = self.median_a_au if "a" in self.elements else None
         argument = resolve_argument(text, a_au, {name: self.axes_au.get(name) for name in self.planets})
         for term in argument.terms:
             self.longitude_deg(*term)

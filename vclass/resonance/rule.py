@@ -6,12 +6,15 @@ from vclass.core.prediction import Prediction, certain
 from vclass.core.tasks import Task
 from vclass.resonance.analysis.finding import examine
 from vclass.resonance.analysis.images import angle_image, plot_of
+from vclass.resonance.analysis.judgement import MIN_SECULAR_PERIOD_YR
 from vclass.resonance.analysis.libration import class_name
 from vclass.resonance.angles import AngleImage, AngleSeries
 from vclass.resonance.orbit import Orbit
 from vclass.resonance.tasks import SECULAR
 
 MAX_OFF_AXIS_DEG = 45.0
+SHORT_RUN_YR = (3e4, 2 * MIN_SECULAR_PERIOD_YR)
+"""Over so short a span only the forced terms can be seen to turn back. Times that span less are not in years."""
 
 
 def libration_rule(task: Task, data: AngleSeries | AngleImage | Orbit) -> Prediction:
@@ -29,6 +32,8 @@ def secular_veto(data: AngleSeries | AngleImage | Orbit, predicted: str) -> str:
 
     A series that librates throughout about another centre is of none of the classes.
     """
+    if predicted != "circulation" and _is_short_run(data):
+        return "span_too_short"
     if predicted not in ("aligned", "antialigned") and not _librates(data):
         return ""
     if isinstance(data, AngleImage):
@@ -40,6 +45,12 @@ def secular_veto(data: AngleSeries | AngleImage | Orbit, predicted: str) -> str:
     if centre_deg is not None and abs((centre_deg + 90) % 180 - 90) > MAX_OFF_AXIS_DEG:
         return "centre_off_axis"
     return ""
+
+
+def _is_short_run(data: AngleSeries | AngleImage | Orbit) -> bool:
+    if isinstance(data, AngleImage) or examine(data).is_marked:
+        return False
+    return bool(SHORT_RUN_YR[0] < np.ptp(data.time_yr) < SHORT_RUN_YR[1])
 
 
 def _librates(data: AngleSeries | AngleImage | Orbit) -> bool:

@@ -6,7 +6,16 @@ from pathlib import Path
 
 from vclass.resonance.angles import AngleImage, AngleSeries
 from vclass.resonance.archives import small_body_links
-from vclass.resonance.edits import checked_edits, edited_image, edited_image_notes, edited_orbit, image_edits_in
+from vclass.resonance.edits import (
+    carried_edits,
+    checked_angle_edits,
+    checked_edits,
+    edited_image,
+    edited_image_notes,
+    edited_orbit,
+    edited_series,
+    image_edits_in,
+)
 from vclass.resonance.encoders import ENCODERS
 from vclass.resonance.measurements import ANGLE_COLUMNS, angle_features, measure_angle, measure_plot
 from vclass.resonance.networks.table import NETWORKS
@@ -30,6 +39,11 @@ SERIES = Kind(
     write_series,
     columns=ANGLE_COLUMNS,
     measure=measure_angle,
+    follows_class=True,
+    follows_prediction=False,
+    checked_edits=partial(checked_angle_edits, ("filter_yr", "stretches")),
+    edited=edited_series,
+    carried_edits=carried_edits,
     features=angle_features,
     base_model="resonance",
     links=small_body_links,
@@ -57,7 +71,7 @@ ORBIT = replace(
     data=Orbit,
     title="orbits",
     write=write_orbit,
-    checked_edits=partial(checked_edits, ("argument",)),
+    checked_edits=partial(checked_angle_edits, ("argument", "filter_yr", "stretches")),
     edited=edited_orbit,
 )
 
@@ -68,7 +82,7 @@ SCIENCE = Science(
         BuiltInTask(RESONANCE, partial(libration_rule, RESONANCE), "m12", {"speed": (0, 1.6)}),
         BuiltInTask(SECULAR, partial(libration_rule, SECULAR), "nu6", veto=secular_veto),
     ),
-    analysis_version=3,
+    analysis_version=4,
     options=AngleOptions,
     file_readers=FILE_READERS,
     table_readers=TABLE_READERS,

@@ -1,4 +1,4 @@
-"""A table with a row for each stretch in which an angle librates."""
+"""A table with a row for each stretch in which a body librates, in any of its resonances."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from vclass.core.files import StrPath
 from vclass.core.items import Cell, Item
 from vclass.core.quantities import Degrees, Years
-from vclass.resonance.analysis.finding import examine
+from vclass.resonance.analysis.finding import history
 from vclass.resonance.angles import AngleSeries
 from vclass.resonance.orbit import Orbit
 from vclass.sciences.targets import check_output
@@ -22,10 +22,9 @@ STRETCH_TYPES: dict[str, type] = {
 
 def stretch_table(items: Iterable[Item]) -> list[dict[str, Cell]]:
     """A plot has no times, and so no rows."""
-    findings = ((item.id, examine(item.data)) for item in items if isinstance(item.data, AngleSeries | Orbit))
     return [
         {
-            "id": id,
+            "id": item.id,
             "argument": finding.series.argument or None,
             "libration_kind": finding.kind_of(stretch) or None,
             "start_yr": stretch.start_yr,
@@ -34,8 +33,9 @@ def stretch_table(items: Iterable[Item]) -> list[dict[str, Cell]]:
             "amplitude_deg": stretch.amplitude_deg,
             "period_yr": stretch.period_yr,
         }
-        for id, finding in findings
-        for stretch in finding.libration.stretches
+        for item in items
+        if isinstance(item.data, AngleSeries | Orbit)
+        for finding, stretch in history(item.data, item.question.answer)
     ]
 
 

@@ -26,7 +26,7 @@ def angle_thumbnail(
             ink = Image.fromarray(contrast(data.pixels, page_colour(data.pixels)))
             return Thumbnail(np.asarray(ink.resize(shape[::-1], Image.Resampling.BOX)) ** 0.6, (0, 1), (0, 1))
     elif view == "unwrapped":
-        found = examine(data).libration
+        found = examine(data).libration.track
         share = (found.time_yr - found.time_yr[0]) / np.ptp(found.time_yr)
         return scatter_thumbnail(share, found.low_passed_deg, shape, cut_percent=0)
     return Thumbnail(angle_image(data), (0, 1), (0, 360), y_ticks=(0, 180, 360))

@@ -1,5 +1,7 @@
 """The flags and columns of resonant arguments, in words."""
 
+from vclass.resonance.arguments.titles import split_names, title_of
+from vclass.resonance.times import years_text
 from vclass.sciences.wording import Wording
 
 WORDING = Wording(
@@ -12,6 +14,9 @@ WORDING = Wording(
         "centre_unknown": "It librates, but the autoscaled axis does not show about what",
         "far_from_resonance": "This resonance lies far from the body's semi-major axis",
         "period_unresolved": "The period is unknown: the samples are too far apart, or the time is not in years",
+        "lost": "It ends before its run does, as a body does that is ejected or collides",
+        "stretches_not_marked": "Nothing shows where it switches; Shift-drag over the stretches in which it librates",
+        "not_an_angle": "The labels of the axis are not those of an angle; if it is one, give its range",
         "not_a_plot": "No plot of a series was found in this image",
         "several_panels": "The figure has several panels; click the one that shows the angle",
         "no_such_panel": "The figure does not have the chosen panel; click the one that shows the angle",
@@ -28,10 +33,24 @@ WORDING = Wording(
         "period_yr": "Period",
         "librating_fraction": "Librating",
         "stretches_yr": "Stretches",
+        "other_arguments": "Also in",
+        "proper_e": "Proper e",
+        "proper_sin_i": "Proper sin i",
+        "g_arcsec_yr": "g",
+        "s_arcsec_yr": "s",
         "mean_a_au": "Mean a",
         "mean_e": "Mean e",
         "mean_i_deg": "Mean i",
         "a": "a (au)",
     },
+    cells={
+        "argument": title_of,
+        "other_arguments": lambda names: ", ".join(map(title_of, split_names(names))),
+        "period_yr": years_text,
+    },
+    headline_columns=("other_arguments",),
+    on_tile=lambda record: (
+        title_of(str(record["argument"])) if record.get("argument") and record.get("librating_fraction") else ""
+    ),
     key_columns={"angle_series": ("argument", "amplitude_deg", "period_yr")},
 )

@@ -31,8 +31,11 @@ def _cells(values: Array) -> list[str]:
 def write_series(series: AngleSeries, path: Path, facts: Mapping[str, object]) -> None:
     columns = {"time_yr": series.time_yr, "angle_deg": series.angle_deg}
     elements = {"a_au": series.a_au, "e": series.e, "inc_deg": series.inc_deg}
+    elements |= {"omega_deg": series.omega_deg, "free_deg": series.free_deg}
     columns |= {name: values for name, values in elements.items() if values is not None}
-    about = {"argument": series.argument, "nominal_a_au": series.nominal_a_au} if series.argument else {}
+    proper = None if series.proper is None else " ".join(_cells(series.proper))
+    known = {"argument": series.argument, "nominal_a_au": series.nominal_a_au, "proper": proper, "lost": series.is_lost}
+    about = {name: value for name, value in known.items() if value}
     _write_rows(path, {**facts, **about}, columns, zip(*map(_cells, columns.values()), strict=True))
 
 
@@ -49,6 +52,6 @@ def write_orbit(orbit: Orbit, path: Path, facts: Mapping[str, object]) -> None:
     for name, elements in {"body": orbit.elements, **orbit.planets}.items():
         cells = [_cells(elements[key]) if key in elements else ["nan"] * len(times) for key in ELEMENTS]
         rows.append(zip(times, [name] * len(times), *cells, strict=True))
-    about = {"planets": ";".join(orbit.planets), "argument": orbit.argument}
+    about = {"planets": ";".join(orbit.planets), "argument": orbit.argument, "lost": orbit.is_lost}
     names = ("time_yr", "name", "a_au", "lambda_deg", "varpi_deg", "Omega_deg", "e", "inc_deg")
     _write_rows(path, {**facts, **about}, names, chain(*rows))

@@ -81,6 +81,8 @@ class Kind:
     measure: Callable[[Any, Question], Measurements] = lambda data, question: Measurements()
     follows_class: bool = False
     """Whether its measurements and plots depend on `Question.answer`."""
+    follows_prediction: bool = True
+    """Whether that is the predicted class for an item without a label."""
     features: Callable[[Mapping[str, Array], int], Array] = _no_features
     """The numeric columns of so many items as the learner's input. Stored models depend on its width and order."""
     shared_flags: Mapping[str, Callable[[Mapping[str, Array]], Array]] = field(default_factory=dict)

@@ -32,6 +32,13 @@ def check_output(path: Path, inputs: Iterable[StrPath], columns: Iterable[str] =
             raise UsageError(f"The output would replace {file}, which is an input; choose another name than {path}.")
 
 
+def check_figure_output(path: Path, inputs: Iterable[StrPath]) -> None:
+    from vclass.core.figures.pages import check_figure_path  # matplotlib is slow to import
+
+    check_figure_path(path, ".pdf", ".png", ".svg")
+    check_output(path, inputs)
+
+
 def is_earlier_output(path: Path, columns: Iterable[str]) -> bool:
     """Whether `path` is a table with these columns, or some of them, and with none that a person has added.
 

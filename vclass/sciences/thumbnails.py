@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from vclass.core.errors import UsageError
-from vclass.core.figures.thumbnails import Thumbnail
-from vclass.core.items import Data, Item, Question
+from vclass.core.figures.thumbnails import Thumbnail, caption
+from vclass.core.items import Cell, Data, Item, Question
 from vclass.core.tasks import Task
-from vclass.sciences.table import get_kind
+from vclass.sciences.table import get_kind, science_of
 
 
 def views_for(task: Task) -> Mapping[str, tuple[str, str]]:
@@ -28,3 +28,7 @@ def thumbnail(data: Data, view: str, shape: tuple[int, int]) -> Thumbnail:
 def item_thumbnail(item: Item, view: str, shape: tuple[int, int]) -> Thumbnail:
     """As its task and class have it."""
     return get_kind(item.kind).thumbnail(item.data, view, shape, item.question)
+
+
+def tile_caption(task: Task, record: Mapping[str, Cell]) -> tuple[str, str]:
+    return caption(record, science_of(task).wording.on_tile(record))

@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from vclass.core.items import Cell
 from vclass.core.quantities import symbol_of
+from vclass.core.text_tables import cell_text
 
 _COLUMNS = {"id": "Id", "label": "Label", "predicted": "Predicted", "probability": "P", "rule": "Rule"}
 _COLUMNS |= {"flags": "Flags", "note": "Note", "tags": "Tags", "ra_deg": "RA", "dec_deg": "Dec"}
@@ -26,11 +28,22 @@ class Wording:
     """Those that Inspect shows after the key columns, where a task has them."""
     key_columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """By task or by kind, the two or three measurements that say most about an item."""
+    cells: Mapping[str, Callable[[Any], str]] = field(default_factory=dict)
+    """For columns that read better in other words than an export has. These include the unit."""
+    on_tile: Callable[[Mapping[str, Cell]], str] = lambda record: ""
+    """What a tile says of an item, beside its class."""
     solution: Callable[[Any], str] = lambda stored: "a solution"
     """Tells one saved solution from another."""
 
     def flag(self, name: str) -> str:
         return self.flags.get(name) or _FLAGS.get(name) or name.replace("_", " ").capitalize()
+
+    def cell(self, value: Cell, column: str) -> str:
+        return self.cells[column](value) if column in self.cells and value is not None else cell_text(value, column)
+
+    def unit(self, column: str, type: type) -> str:
+        """The one that `cell` leaves out."""
+        return "" if column in self.cells else symbol_of(type)
 
     def title(self, column: str, type: type = float) -> str:
         """With the unit that its type declares."""

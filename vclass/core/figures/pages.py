@@ -12,6 +12,11 @@ from matplotlib.figure import Figure
 from vclass.core.errors import UsageError
 from vclass.core.files import atomic_write, check_target
 
+PAGE_IN = 7.1
+"""The width of a journal's page."""
+FONT_SIZE = 8
+MAX_VECTOR_POINTS = 5000
+
 
 def literal(text: object) -> str:
     """Users' text, kept from being read as mathematics."""

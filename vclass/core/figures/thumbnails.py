@@ -21,11 +21,11 @@ class Thumbnail:
     """Where they should not be chosen automatically."""
 
 
-def caption(record: Mapping[str, Cell]) -> tuple[str, str]:
-    """The model's class with its probability, and the label in words."""
+def caption(record: Mapping[str, Cell], detail: str = "") -> tuple[str, str]:
+    """The model's class with its probability; and after any `detail`, the label in words."""
     answer = f"{record['predicted']} {float(record['probability'] or 0):.0%}" if record.get("predicted") else ""
     answer = answer or str(record.get("flags") or "").split(" ")[0].replace("_", " ")
-    marks = [f"label: {record['label']}"] if record.get("label") else []
+    marks = ([detail] if detail else []) + ([f"label: {record['label']}"] if record.get("label") else [])
     return answer, ", ".join(marks + [mark for mark in ("conflict", "unsure") if record.get(mark)])
 
 

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from vclass.core.figures.colours import class_colour
 from vclass.core.items import Cell
-from vclass.core.quantities import symbol_of
 from vclass.core.tasks import Task
 from vclass.core.text_tables import cell_text
 from vclass.gui.widgets.layouts import column, row
@@ -126,7 +125,10 @@ class Answer(QWidget):
         self.title.setText(str(record.get("id", "")))
         self._show_classes()
         for name, label in self.numbers.items():
-            text, unit = cell_text(record.get(name), name), symbol_of(session.columns[name].type)
+            text, unit = (
+                self._wording.cell(record.get(name), name),
+                self._wording.unit(name, session.columns[name].type),
+            )
             label.setText(f"{text} {unit}".replace(" °", "°").strip() if text else " ")
             self._captions[name].setVisible(bool(text))
         self.doubts.setText(" ".join(f"{sentence}." for sentence in doubts(record, task)))

@@ -6,7 +6,6 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QP
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from vclass.core.figures.colours import class_colour
-from vclass.core.figures.thumbnails import caption
 from vclass.core.items import Array, Cell
 from vclass.gui.panels.grid_lines import GridLines
 from vclass.gui.panels.hints import empty_list_hint
@@ -14,7 +13,7 @@ from vclass.gui.panels.short_ids import ShortIds
 from vclass.gui.widgets.text import paint_hint
 from vclass.gui.widgets.theme import WARNING, Role, Size, colour, styled
 from vclass.gui.widgets.tiles import SHAPE, paint_tile, tile_image
-from vclass.sciences.thumbnails import item_thumbnail
+from vclass.sciences.thumbnails import item_thumbnail, tile_caption
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import Prefetcher
 
@@ -105,7 +104,7 @@ class Grid(QAbstractScrollArea):
 
     def captions(self, position: int) -> tuple[str, tuple[str, ...]]:
         record = self._session.record(position)
-        return str(record["id"]), caption(record)
+        return str(record["id"]), tile_caption(self._session.task, record)
 
     def _scroll_to_current(self) -> None:
         """Scroll by whole lines, so that the current tile is in view."""

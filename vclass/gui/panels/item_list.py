@@ -5,7 +5,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 
 from vclass.gui.panels.hints import empty_list_hint
-from vclass.gui.panels.item_model import CLASS_COLUMNS, FIRST_COLUMNS, ItemModel, shown_text
+from vclass.gui.panels.item_model import CLASS_COLUMNS, FIRST_COLUMNS, ItemModel
 from vclass.gui.panels.item_table import ItemTable
 from vclass.gui.widgets.controls import button, configured, icon_button
 from vclass.gui.widgets.layouts import column, container, row
@@ -133,7 +133,7 @@ class ItemList(QWidget):
         records = [session.record(n) for n in range(min(len(session.order), 50))]
         widest_class = max(map(width, session.task.class_names))
         for section, name in enumerate(self.model.names):
-            content = max(width(shown_text(record, name)) for record in records)
+            content = max(width(self.model.text(record, name)) for record in records)
             if name in CLASS_COLUMNS:
                 content = min(widest_class, width("0" * 11)) + DOT_WIDTH
             elif session.columns[name].is_numeric:

@@ -44,13 +44,6 @@ def class_dot(ink: str, filled: bool) -> QIcon:
     return dot
 
 
-def shown_text(record: dict[str, Cell], name: str) -> str:
-    cell = record.get(name)
-    if name == "label":
-        return " ".join(filter(None, [str(cell or ""), *(mark for mark in ("conflict", "unsure") if record.get(mark))]))
-    return f"{cell:.0%}" if name == "probability" and isinstance(cell, float) else cell_text(cell, name)
-
-
 class ItemModel(QAbstractTableModel):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -86,11 +79,17 @@ class ItemModel(QAbstractTableModel):
         self.endResetModel()
 
     def title(self, name: str) -> str:
+        column = self._session.columns[name]
         return (
-            name
-            if self._session.columns[name].catalogue
-            else self._wording.title(name, self._session.columns[name].type)
+            name if column.catalogue else self._wording.title(name, str if name in self._wording.cells else column.type)
         )
+
+    def text(self, record: dict[str, Cell], name: str) -> str:
+        cell = record.get(name)
+        if name == "label":
+            marks = (mark for mark in ("conflict", "unsure") if record.get(mark))
+            return " ".join(filter(None, [str(cell or ""), *marks]))
+        return f"{cell:.0%}" if name == "probability" and isinstance(cell, float) else self._wording.cell(cell, name)
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:
         return self._count
@@ -121,11 +120,13 @@ class ItemModel(QAbstractTableModel):
         in_bulk = name == "label" and record.get("bulk")
         if role == _DISPLAY:
             return (
-                self._short_ids.at(position, self._metrics, self.id_width) if name == "id" else shown_text(record, name)
+                self._short_ids.at(position, self._metrics, self.id_width) if name == "id" else self.text(record, name)
             )
         if role == _TOOLTIP:
             more = f"\n{record['source']}" if name == "id" else ", accepted in bulk" if in_bulk else ""
-            return tooltip(shown_text(record, name) + more)
+            if name in self._wording.cells and record.get(name) is not None:
+                more = f"\nIn filters and exports: {cell_text(record[name], name)}"
+            return tooltip(self.text(record, name) + more)
         if role == _DECORATION and (ink := self._colours.get(str(record.get(name)))):
             return class_dot(ink, filled=name == "label" and not in_bulk)
         if role == _INK and name == "label" and record.get("conflict"):

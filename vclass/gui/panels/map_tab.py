@@ -11,7 +11,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from vclass.core.figures.colours import GREY, class_colour
-from vclass.core.figures.thumbnails import caption, padded_range
+from vclass.core.figures.thumbnails import padded_range
 from vclass.core.items import Array
 from vclass.gui.panels.hints import empty_list_hint
 from vclass.gui.panels.map_plot import ClassDots, Halo, LassoBox, NamedLines, inside_outline
@@ -25,7 +25,7 @@ from vclass.gui.widgets.text import text_label
 from vclass.gui.widgets.theme import GAP
 from vclass.gui.widgets.tiles import SHAPE, Tile, tile_image
 from vclass.sciences.table import science_of
-from vclass.sciences.thumbnails import checked_view, item_thumbnail
+from vclass.sciences.thumbnails import checked_view, item_thumbnail, tile_caption
 from vclass.workflows.models.basis import Basis
 from vclass.workflows.session import Session
 from vclass.workflows.session.requests import LatestRequest
@@ -238,10 +238,10 @@ class MapTab(QWidget):
             chosen = np.isin(points.rows, session.selected_rows)
             self._halo.set(points.x[chosen], points.y[chosen])
             record, view = session.record(session.position), checked_view(session.task, None)
-            self._tile.show_tile(None, str(record["id"]), *caption(record))
+            self._tile.show_tile(None, str(record["id"]), *tile_caption(self._session.task, record))
             self._previewing.request(
                 lambda: tile_image(item_thumbnail(session.item(row), view, SHAPE)),
-                lambda image: self._tile.show_tile(image, str(record["id"]), *caption(record)),
+                lambda image: self._tile.show_tile(image, str(record["id"]), *tile_caption(self._session.task, record)),
             )
 
     def _lasso_toggled(self) -> None:

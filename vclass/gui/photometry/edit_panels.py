@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from vclass.core.errors import UsageError
 from vclass.core.parameters import ParameterError
-from vclass.gui.photometry.fields import text_field
-from vclass.gui.photometry.marks import PAN, POINTS, STRETCH
-from vclass.gui.widgets.controls import button, check_box, combo_box
+from vclass.gui.photometry.marks import POINTS, STRETCH
+from vclass.gui.widgets.controls import button, check_box, combo_box, text_field
+from vclass.gui.widgets.drag_view import PAN
 from vclass.gui.widgets.layouts import Part, row
 from vclass.gui.widgets.message_boxes import confirmed
 from vclass.gui.widgets.text import text_label

@@ -1,28 +1,11 @@
-"""Fields that hand the keyboard back to the items."""
+"""Small controls of the light-curve tools."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QLineEdit, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from vclass.core.errors import UsageError
-from vclass.gui.widgets.controls import button, configured
-
-
-def text_field(hint: str, entered: Callable[[str], object], tip: str, width: int, on_leaving: bool = True) -> QLineEdit:
-    """`entered` gets the text at Enter, and unless told otherwise when a changed field is left."""
-    field = configured(QLineEdit(), placeholderText=hint, toolTip=tip)
-    metrics = field.fontMetrics()
-    field.setFixedWidth(max(metrics.horizontalAdvance(hint), metrics.horizontalAdvance("0" * width)) + 16)
-
-    def finish() -> None:
-        changed = field.isModified() or not on_leaving
-        field.setModified(False)
-        field.clearFocus()
-        if changed:
-            entered(field.text().strip())
-
-    (field.editingFinished if on_leaving else field.returnPressed).connect(finish)
-    return field
+from vclass.gui.widgets.controls import button
 
 
 def small_button(text: str, pressed: Callable[[], object], tip: str) -> QPushButton:

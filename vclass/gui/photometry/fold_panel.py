@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from vclass.core.errors import UsageError
-from vclass.gui.photometry.fields import small_button, text_field
-from vclass.gui.widgets.controls import button, combo_box
+from vclass.gui.photometry.fields import small_button
+from vclass.gui.widgets.controls import button, combo_box, text_field
 from vclass.gui.widgets.layouts import row
 from vclass.gui.widgets.text import text_label
 from vclass.photometry.data.units import CYCLES_PER_DAY

@@ -1,11 +1,9 @@
 """What only the plots of a light curve draw."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from vclass.core.items import Array
@@ -13,35 +11,9 @@ from vclass.core.parameters import Range
 from vclass.gui.widgets import theme
 from vclass.gui.widgets.marks import Marks, draw_round_dots, to_pixels
 
-PAN, STRETCH, POINTS = "pan", "mask a stretch", "mask points"
+STRETCH, POINTS = "mask a stretch", "mask points"
 MAX_ERROR_BARS = 1200
 SAMPLES_PER_PIXEL = 4
-
-
-class MaskingView(pg.ViewBox):
-    """Dragging masks a stretch with Shift, a box of points with Ctrl, and otherwise does what `mode` says."""
-
-    dragged = Signal(object, object)
-    """The horizontal range, and the vertical one or None."""
-    mode = PAN
-
-    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
-        if event.isStart():
-            held = {Qt.KeyboardModifier.ShiftModifier: STRETCH, Qt.KeyboardModifier.ControlModifier: POINTS}
-            self._dragging = held.get(event.modifiers(), self.mode)
-        if self._dragging == PAN or axis is not None or event.button() != Qt.MouseButton.LeftButton:
-            super().mouseDragEvent(event, axis)
-            return
-        event.accept()
-        box = QRectF(event.buttonDownPos(), event.pos()).normalized()
-        if self._dragging == STRETCH:
-            box.setTop(0)
-            box.setBottom(self.height())
-        self.updateScaleBox(box.topLeft(), box.bottomRight())
-        if event.isFinish():
-            self.rbScaleBox.hide()
-            first, second = self.mapToView(box.bottomLeft()), self.mapToView(box.topRight())
-            self.dragged.emit((first.x(), second.x()), (first.y(), second.y()) if self._dragging == POINTS else None)
 
 
 class Crosses(Marks):

@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from vclass.core.errors import UsageError
-from vclass.gui.photometry.fields import positive_number, text_field
-from vclass.gui.widgets.controls import combo_box
+from vclass.gui.photometry.fields import positive_number
+from vclass.gui.widgets.controls import combo_box, text_field
 from vclass.gui.widgets.layouts import row
 from vclass.photometry.data.units import UNITS
 from vclass.photometry.plots.inspection import Inspection

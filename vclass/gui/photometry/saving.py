@@ -1,6 +1,5 @@
 """The menu that saves a star's figures and tables."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -8,14 +7,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QWidget
 
 from vclass.core.progress import Progress
-from vclass.gui.widgets.file_dialogs import TABLES, ask_to_save
+from vclass.gui.widgets.file_dialogs import FIGURES, TABLES, ask_to_save, file_stem
 from vclass.photometry.plots.inspection import Inspection
 from vclass.photometry.plots.views import VIEWS
 from vclass.photometry.sines.frequency_table import SolutionFiles
 from vclass.photometry.stars import save_figure
 from vclass.workflows.session import Session
 
-FIGURES = "PDF (*.pdf);;PNG (*.png);;SVG (*.svg)"
 _TABLES = {
     "Frequencies": ("frequencies", "frequencies.csv", TABLES),
     "Frequencies as LaTeX": ("frequencies", "frequencies.tex", "LaTeX (*.tex)"),
@@ -66,7 +64,7 @@ class SaveMenu(QMenu):
             self._write(path, save)
 
     def _ask(self, shown: Inspection, title: str, name: str, filters: str) -> Path | None:
-        stem = re.sub(r"[^\w+-]+", "_", shown.item.id)[:80]
+        stem = file_stem(shown.item.id)
         return ask_to_save(self._parent, title, self._session.path.with_name(f"{stem}-{name}"), filters)
 
     def _write(self, path: Path, save: Callable[[list[str]], None]) -> None:

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from vclass.core.errors import UsageError
 from vclass.core.text_tables import cell_text
-from vclass.gui.photometry.fields import text_field
-from vclass.gui.widgets.controls import button
+from vclass.gui.widgets.controls import button, text_field
 from vclass.gui.widgets.layouts import column, row
 from vclass.gui.widgets.text import text_label
 from vclass.gui.widgets.text_table import TextTable

@@ -9,7 +9,8 @@ from PySide6.QtGui import QImage
 
 from vclass.core.parameters import Range
 from vclass.gui.photometry.frequency_axis import FrequencyAxis
-from vclass.gui.photometry.marks import Crosses, ErrorBars, MaskingView, ModelLine, Remark, RoundDots
+from vclass.gui.photometry.marks import POINTS, STRETCH, Crosses, ErrorBars, ModelLine, Remark, RoundDots
+from vclass.gui.widgets.drag_view import DragView
 from vclass.gui.widgets.images import argb_image
 from vclass.gui.widgets.marks import Bands, Dots, Marks, Picture, Trace, logarithm
 from vclass.gui.widgets.plots import Plots, relabel
@@ -23,7 +24,7 @@ class StarPlots(Plots):
         """Each place is named for the view that it shows at first."""
         self.remarks: dict[pg.PlotItem, Remark] = {}
         super().__init__()
-        self.curve_view = MaskingView(enableMenu=False)
+        self.curve_view = DragView(STRETCH, POINTS, boxes=[POINTS])
         self.places: dict[str, pg.PlotItem] = {}
         for n, row in enumerate(rows):
             for column, view in enumerate(row):

@@ -10,8 +10,7 @@ from vclass.gui.resonance.series_view import SeriesPlotData, SeriesView
 from vclass.gui.science_views import InspectView
 from vclass.gui.widgets.layouts import column
 from vclass.resonance.analysis.images import angle_image
-from vclass.resonance.angles import AngleImage, AngleSeries
-from vclass.resonance.orbit import Orbit
+from vclass.resonance.angles import AngleImage
 from vclass.workflows.session import Session
 
 
@@ -28,8 +27,7 @@ class AngleView(InspectView):
     def prepare(self, item: Item) -> SeriesPlotData | Array:
         if isinstance(item.data, AngleImage):
             return angle_image(item.data)
-        assert isinstance(item.data, AngleSeries | Orbit)
-        return SeriesPlotData.of(item.data)
+        return SeriesPlotData.of(item)
 
     def show_item(self, item: Item | None, prepared: Any) -> None:
         if item is None:

@@ -15,6 +15,7 @@ from vclass.gui.widgets.text import text_label
 from vclass.gui.widgets.tiles import SHAPE, Tile, tile_image
 from vclass.resonance.analysis.finding import other_findings
 from vclass.resonance.analysis.images import angle_image
+from vclass.resonance.arguments.titles import title_of
 from vclass.resonance.descriptions import in_brief
 from vclass.resonance.orbit import Orbit
 from vclass.workflows.session import Session
@@ -90,8 +91,8 @@ class CandidateList(QWidget):
             tile.setVisible(n < len(choices))
         for tile, choice in zip(self.tiles, choices, strict=False):
             tile.name = choice.name
-            tile.setToolTip(f"{choice.formula}\nClick to judge the orbit by this argument.")
-            tile.show_tile(choice.image, choice.name, choice.caption)
+            tile.setToolTip(f"{choice.name}:  {choice.formula}\nClick to judge the orbit by this argument.")
+            tile.show_tile(choice.image, title_of(choice.name), choice.caption)
 
     def _typed(self) -> None:
         if self._orbit is None or not self.entry.text().strip():

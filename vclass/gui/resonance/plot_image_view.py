@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from vclass.core.figures.thumbnails import Thumbnail
 from vclass.core.items import Array
-from vclass.gui.resonance.analysis_plots import MODEL_AXES
 from vclass.gui.resonance.figure_view import FigureView
 from vclass.gui.widgets.controls import button, combo_box
 from vclass.gui.widgets.layouts import column, row
@@ -14,6 +13,7 @@ from vclass.resonance.analysis.images import plot_of
 from vclass.resonance.analysis.plots.plot import Plot
 from vclass.resonance.angles import AngleImage
 from vclass.resonance.axis_range import parse_range, range_text
+from vclass.resonance.charts import MODEL_AXES
 from vclass.resonance.descriptions import describe_plot
 from vclass.resonance.options import RANGES
 from vclass.workflows.session import Session

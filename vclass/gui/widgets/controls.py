@@ -1,10 +1,10 @@
-"""Buttons and combo boxes that leave the keyboard focus with the items."""
+"""Buttons, fields and combo boxes that leave the keyboard focus with the items."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton, QToolButton
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QToolButton
 
 from vclass.gui.widgets.theme import icon
 
@@ -54,6 +54,23 @@ def combo_box(options: Sequence[str], action: Callable[[], object], tip: str = "
     widget.addItems(options)
     widget.activated.connect(lambda _: action())
     return widget
+
+
+def text_field(hint: str, entered: Callable[[str], object], tip: str, width: int, on_leaving: bool = True) -> QLineEdit:
+    """`entered` gets the text at Enter, and unless told otherwise when a changed field is left."""
+    field = configured(QLineEdit(), placeholderText=hint, toolTip=tip)
+    metrics = field.fontMetrics()
+    field.setFixedWidth(max(metrics.horizontalAdvance(hint), metrics.horizontalAdvance("0" * width)) + 16)
+
+    def finish() -> None:
+        changed = field.isModified() or not on_leaving
+        field.setModified(False)
+        field.clearFocus()
+        if changed:
+            entered(field.text().strip())
+
+    (field.editingFinished if on_leaving else field.returnPressed).connect(finish)
+    return field
 
 
 def refill(box: QComboBox, options: Sequence[str]) -> None:

@@ -1,11 +1,17 @@
 """Asking for a file or folder."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 TABLES = "CSV (*.csv);;ECSV (*.ecsv);;VOTable (*.vot);;FITS (*.fits)"
+FIGURES = "PDF (*.pdf);;PNG (*.png);;SVG (*.svg)"
 PROJECTS = "vclass projects (*.vclass)"
+
+
+def file_stem(id: str) -> str:
+    return re.sub(r"[^\w+-]+", "_", id)[:80]
 
 
 def ask_to_open(parent: QWidget, title: str, filters: str = "") -> Path | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vclass.core.items import Array
-from vclass.resonance.analysis.sampling import OVERSAMPLING, middle_of, observed_time, transform
+from vclass.resonance.analysis.sampling import OVERSAMPLING, is_even, middle_of, observed_time, transform
 
 MIN_SECULAR_PERIOD_YR = 1e5
 """Libration in a secular resonance of the Solar System takes longer than this."""
@@ -29,47 +29,71 @@ class Oscillation:
     """The amplitude with which a(t) follows, a quarter of a cycle apart. None where it is not seen to."""
     excess: float = 1.0
     """That amplitude over the one which the period implies about the Sun. An alias of a shorter period has too much."""
+    axis_share: float = 0.0
+    """Its part in all the scatter of a(t)."""
 
 
-def free_oscillation(time_yr: Array, angle_deg: Array) -> Oscillation:
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """What a mean-motion argument is checked against."""
+
+    a_au: Array
+    own: int
+    """The coefficient of the body's mean longitude."""
+    max_swing_au: float = np.inf
+    """A wider swing of a(t) is forced by another term, since this resonance could not hold it."""
+
+
+def free_oscillation(time_yr: Array, angle_deg: Array, is_secular: bool = False) -> Oscillation:
     """The libration in an unwrapped angle alone.
 
     In a mean-motion resonance the centre follows the slower, and often wider, secular cycle of the eccentricity, so the
     libration is the fastest strong peak. In a secular resonance it is the strongest.
     """
-    from scipy.signal import find_peaks
-
     cycles, (amplitudes,) = transform(time_yr, angle_deg[None])
-    heights, span_yr = np.abs(amplitudes), float(np.ptp(time_yr))
+    return _strongest(time_yr, cycles, np.abs(amplitudes), is_secular)
+
+
+def _peaks(heights: Array, lowest: float) -> Array:
+    """An end counts as one."""
+    rises = np.concatenate([[True], heights[1:] > heights[:-1], [False]])
+    return np.flatnonzero(rises[:-1] & ~rises[1:] & (heights >= lowest))
+
+
+def _strongest(time_yr: Array, cycles: Array, heights: Array, is_secular: bool) -> Oscillation:
+    span_yr = float(time_yr[-1] - time_yr[0])
     best = int(heights.argmax())
-    if span_yr / cycles[best] < MIN_SECULAR_PERIOD_YR:
-        strong = find_peaks(heights, max(0.15 * heights[best], 6 * np.median(heights)))[0]
+    if not is_secular and span_yr / cycles[best] < MIN_SECULAR_PERIOD_YR:
+        strong = _peaks(heights, max(0.15 * heights[best], 6 * middle_of(heights)))
         # Harmonics of a lopsided oscillation are strong only up to the third.
         # Where the step changes, the longer step repeats each peak beyond its own Nyquist frequency.
-        steps = np.diff(time_yr)
-        step_yr = np.quantile(steps, 0.5, method="inverted_cdf", weights=np.diff(observed_time(time_yr)))
-        faster = strong[(cycles[strong] > 3.5 * cycles[best]) & (cycles[strong] <= 0.5 * span_yr / step_yr)]
+        faster = strong[cycles[strong] > 3.5 * cycles[best]]
+        if len(faster) and not is_even(time_yr):
+            weights = np.diff(observed_time(time_yr))
+            step_yr = np.quantile(np.diff(time_yr), 0.5, method="inverted_cdf", weights=weights)
+            faster = faster[cycles[faster] <= 0.5 * span_yr / step_yr]
         if len(faster):
             best = int(faster[heights[faster].argmax()])
     return Oscillation(span_yr / cycles[best], cycles[best], _band_amplitude(cycles, heights, best))
 
 
-def shared_oscillation(time_yr: Array, angle_deg: Array, a_au: Array, own: int) -> Oscillation:
+def shared_oscillation(time_yr: Array, angle_deg: Array, of_body: Axis) -> Oscillation:
     """The oscillation that an unwrapped angle and a(t) have in quadrature, as those of a pendulum are.
 
-    `own` is the coefficient of the body's mean longitude. Aliasing moves the oscillation of both to one frequency, so
-    coarse sampling keeps them together.
+    Aliasing moves the oscillation of both to one frequency, so coarse sampling keeps them together.
     """
-    from scipy.signal import find_peaks
-
+    middle_au = middle_of(of_body.a_au)
+    reach_au = 6 * middle_of(np.abs(of_body.a_au - middle_au)) or np.inf  # a stretch may end in an encounter
+    a_au, own = np.clip(of_body.a_au, middle_au - reach_au, middle_au + reach_au), of_body.own
     cycles, (angle, axis) = transform(time_yr, np.array([angle_deg, a_au], float))
     quadrature = (angle * axis.conj()).imag
     heights, axis_heights = np.abs(angle), np.abs(axis)
     noise_au = middle_of(axis_heights)
     # By Kepler's third law, a libration of a given frequency and amplitude needs a certain swing of a(t). Secular
     # cycles have less, and short-period terms more. This only ranks the peaks, so the star need not be the Sun.
-    rate_deg_per_au = 1.5 * abs(own) * 360 * middle_of(a_au) ** -2.5 * float(np.ptp(time_yr))
-    peaks = find_peaks(np.r_[0, heights, 0], max(0.05 * heights.max(), 1e-9))[0] - 1
+    rate_deg_per_au = 1.5 * abs(own) * 360 * middle_au**-2.5 * float(np.ptp(time_yr))
+    peaks = _peaks(heights, max(0.05 * heights.max(), 1e-9))
+    peaks = peaks[axis_heights[peaks] <= of_body.max_swing_au]
     excess = rate_deg_per_au * np.abs(quadrature[peaks]) / heights[peaks] ** 2 / (2 * np.pi * cycles[peaks]) + 1e-30
     scores = heights[peaks] * cycles[peaks] ** 0.5 * np.minimum(excess**2, excess**-0.7)
     for n in np.argsort(-scores)[:PEAKS_TRIED].tolist():
@@ -80,11 +104,15 @@ def shared_oscillation(time_yr: Array, angle_deg: Array, a_au: Array, own: int) 
         # Here a libration overlaps its own mirror image, whose quadrature has the other sign. Only the band is shared.
         if cycles[peak] > MIRRORED_ABOVE * cycles[-1] and in_band_au > MIN_BAND_SHARE * np.linalg.norm(axis):
             shared = in_band_au
-        if shared > MIN_COHERENCE * in_band_au and axis_heights[peak] > MIN_AXIS_SNR * noise_au:
+        swing_au, stands_out = float(shared) * OVERSAMPLING**-0.5, axis_heights[peak] > MIN_AXIS_SNR * noise_au
+        if shared > MIN_COHERENCE * in_band_au and stands_out and swing_au <= of_body.max_swing_au:
             period_yr = float(np.ptp(time_yr)) / cycles[peak]
-            swing_au = float(shared) * OVERSAMPLING**-0.5
-            return Oscillation(period_yr, cycles[peak], _band_amplitude(cycles, heights, peak), swing_au, excess[n])
-    return free_oscillation(time_yr, angle_deg)
+            amplitude_deg, share = (
+                _band_amplitude(cycles, heights, peak),
+                swing_au / np.sqrt(2 * a_au.var(dtype=float) + 1e-30),
+            )
+            return Oscillation(period_yr, cycles[peak], amplitude_deg, swing_au, excess[n], share)
+    return _strongest(time_yr, cycles, heights, is_secular=False)
 
 
 def _band(cycles: Array, peak: int) -> slice:

@@ -1,6 +1,7 @@
 """Series with gaps or changing steps: their observed time, and filters and transforms that respect it."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.fft import next_fast_len, rfft
 from scipy.ndimage import gaussian_filter1d, median_filter
 
@@ -14,6 +15,12 @@ MAX_FREQUENCIES = 100_000
 def middle_of(values: Array) -> float:
     """The median, or the value just above it. For a series this is several times as fast as numpy's."""
     return float(np.partition(values, len(values) // 2)[len(values) // 2])
+
+
+def runs(marked: ArrayLike, shortest: int = 1) -> Array:
+    """The start and stop of each run of at least so many true values, as rows."""
+    edges = np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2)
+    return edges[edges[:, 1] - edges[:, 0] >= shortest]
 
 
 def is_even(time: Array) -> bool:

@@ -49,6 +49,15 @@ class Argument:
         return bool(self.own and self.mean_motions)
 
     @property
+    def is_main(self) -> bool:
+        """Whether it is a mean-motion argument whose only other longitude is the body's perihelion."""
+        return self.is_mean_motion and all(term[0] == "lambda" or term == ("varpi", "") for term in self.terms)
+
+    @property
+    def is_secular(self) -> bool:
+        return all(longitude != "lambda" for longitude, _ in self.terms)
+
+    @property
     def order(self) -> int:
         return abs(self.own + sum(self.mean_motions.values()))
 
@@ -97,7 +106,7 @@ class Argument:
     @property
     def dalembert_fault(self) -> str:
         """How a mean-motion argument breaks the d'Alembert rule, if it does."""
-        if all(longitude != "lambda" for longitude, _ in self.terms):
+        if self.is_secular:
             return ""
         if total := sum(self.terms.values()):
             return f"'{self.name}' breaks the d'Alembert rule: its coefficients add up to {total}, not 0."

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from math import log
 
@@ -29,6 +29,7 @@ _BRACKETS = r"\[[^\[\]]+\]"
 _TOKEN = re.compile(rf"\d{{1,6}}|[^\W\d]\w*(?:{_BRACKETS})?|\S")
 _PLANET_TERM = rf"([+-]?\d{{1,3}})([RVEMJSUNa-z]|{_BRACKETS})"
 _SHORTHAND = re.compile(rf"(?P<planets>(?:{_PLANET_TERM})+)(?P<numbers>(?:[+-]\d{{1,3}})+)")
+_PLANETS_ALONE = re.compile(rf"(?:{_PLANET_TERM})(?:(?=[+-]){_PLANET_TERM}){{2,}}")
 _NAME = rf"[^\W\d]+|{_BRACKETS}"
 _RATIO = re.compile(rf"({_NAME})?\s*(-?[1-9]\d{{0,2}})\s*[:/]\s*(-?[1-9]\d{{0,2}})\s*(?:with\s+)?({_NAME})?")
 
@@ -77,8 +78,10 @@ def parse_argument(text: str) -> Argument | Ratio:
             raise ValueError("it is too long")
         if ratio := _RATIO.fullmatch(source):
             return _ratio(*ratio.groups())
-        if shorthand := _SHORTHAND.fullmatch(re.sub(r" (?![^\[]*\])", "", source)):
+        if shorthand := _SHORTHAND.fullmatch(compact := re.sub(r" (?![^\[]*\])", "", source)):
             terms = _shorthand(shorthand["planets"], shorthand["numbers"])
+        elif _PLANETS_ALONE.fullmatch(compact):  # a Laplace angle, such as 2b-5c+3d
+            terms = {term: k for term, k in _shorthand(compact, "+0").items() if term[0] == "lambda"}
         else:
             tokens = _TOKEN.findall(source)[::-1]
             terms = _sum(tokens)
@@ -94,14 +97,25 @@ def parse_argument(text: str) -> Argument | Ratio:
     return Argument({term: k for term, k in terms.items() if k})
 
 
-def resolve_argument(text: str, a_au: float | None, axes_au: Mapping[str, float | None]) -> Argument:
-    """The argument for a body at `a_au`, in terms of its run's planets. Raises ValueError with the reason."""
+def concerns(text: str, planet: str, planets: Iterable[str]) -> bool:
+    """Whether one of a system's planets takes part in an argument, as the body or else by its name."""
     parsed = parse_argument(text)
+    names = parsed.planets if isinstance(parsed, Argument) else [parsed.planet]
+    has_body = not isinstance(parsed, Argument) or any(not name for _, name in parsed.terms)
+    return has_body != any(name and find_planet(name, planets) == planet for name in names)
+
+
+def resolve_argument(text: str, a_au: float | None, axes_au: Mapping[str, float | None], own: str = "") -> Argument:
+    """The argument for a body at `a_au`, in terms of its run's planets. Raises ValueError with the reason.
+
+    `own` is the body's name, if it is one of the planets itself.
+    """
+    parsed, everyone = parse_argument(text), [*axes_au, *filter(None, [own])]
 
     def present(name: str) -> str:
-        if (planet := find_planet(name, axes_au)) is None:
-            raise ValueError(f"the argument needs {name}, but the planets are: {', '.join(axes_au) or 'none'}")
-        return planet
+        if (planet := find_planet(name, everyone)) is None:
+            raise ValueError(f"the argument needs {name}, but the planets are: {', '.join(everyone) or 'none'}")
+        return "" if planet == own else planet
 
     if isinstance(parsed, Argument):
         return Argument({(longitude, name and present(name)): k for (longitude, name), k in parsed.terms.items()})

@@ -9,7 +9,7 @@ import numpy as np
 from vclass.core.errors import OpenQuestion, ReadError, UsageError
 from vclass.core.items import Array, Item
 from vclass.core.notes import column_note
-from vclass.resonance.angles import AngleSeries
+from vclass.resonance.angles import AngleSeries, ends_early
 from vclass.resonance.arguments.argument import Argument
 from vclass.resonance.arguments.notation import parse_argument
 from vclass.resonance.arguments.planets import AXES_AU
@@ -26,6 +26,8 @@ ANGLE_WORDS = {"angle", "sigma", "σ", "phi", "φ", "theta", "arg", "argument", 
 TIME_KEYS = ("time", "times", "t")
 # The `resonances` package saves data-BODY-RESONANCE.csv, with years and radians.
 _PACKAGE_FILE = re.compile(r"data-(.+?)(?:-(\d+[RVEMJSUN][-+]\d.*|[a-z]+\d+(?:_\w+)?|\d*[gs][-+].*))?")
+_FIELDS = {"a": "a_au", "e": "e", "inc": "inc_deg", "peri": "omega_deg", "free": "free_deg"}
+"""What a series can hold beside its angle."""
 _PACKAGE_KEYS = ("times", "angle", "a", "e")
 
 
@@ -114,7 +116,7 @@ def _res_arg_years(file: InputFile, table: Table, column: int) -> tuple[Array, s
 
 
 def angle_series(time_yr: Array, angle_deg: Array, elements: Mapping[str, Array] = {}) -> tuple[AngleSeries, list[str]]:
-    """Of the body's `elements`, it keeps those of a, e and inc that are known at all its times."""
+    """Of the body's `elements`, it keeps those of `_FIELDS` that are known at all its times."""
     kept, notes = rows.usable_rows(time_yr, angle_deg, {})
     time_yr, angle_deg = time_yr[kept], angle_deg[kept] % 360
     if np.ptp(angle_deg) == 0:
@@ -125,7 +127,8 @@ def angle_series(time_yr: Array, angle_deg: Array, elements: Mapping[str, Array]
     if "a" in known and known["a"].min() <= 0:
         del known["a"]
     angles = angle_deg[first].astype(np.float32)
-    return AngleSeries(time_yr[first], angles, a_au=known.get("a"), e=known.get("e"), inc_deg=known.get("inc")), notes
+    fields = {field: known.get(name) for name, field in _FIELDS.items()}
+    return replace(AngleSeries(time_yr[first], angles), **fields), notes  # type: ignore[arg-type]
 
 
 def rows_by_body(file: InputFile, table: Table, time_yr: Array) -> dict[str, Array]:
@@ -136,7 +139,7 @@ def rows_by_body(file: InputFile, table: Table, time_yr: Array) -> dict[str, Arr
 
 def _own_elements(table: Table, package: bool) -> dict[str, Array]:
     """Those that the `resonances` package or vclass wrote beside the angle."""
-    keys = {"a": "a", "e": "e", "inc": "inc"} if package else {"a": "a_au", "e": "e", "inc": "inc_deg"}
+    keys = {"a": "a", "e": "e", "inc": "inc"} if package else _FIELDS
     elements = {name: table.numbers(key) for name, key in keys.items() if table.has(key)}
     return {name: np.degrees(values) if package and name == "inc" else values for name, values in elements.items()}
 
@@ -188,6 +191,10 @@ def read_angles(file: InputFile, table: Table) -> list[Item]:
             elif facts:
                 name, part = facts.get("object", name), facts.get("part", part)
                 series = _with_argument(series, facts.get("argument", ""), float(facts.get("nominal_a_au", 0)))
+                proper = np.array(facts["proper"].split(), float) if "proper" in facts else None
+                series = replace(series, proper=proper, is_lost="lost" in facts)
+            if (len(groups) > 1 or len(bodies) > 1) and ends_early(series.time_yr, time_yr):
+                series = replace(series, is_lost=True)
             reading = [
                 time_note,
                 column_note("angle", table.title(column), f"in {unit}", is_assumed),

@@ -4,6 +4,7 @@ Planets may stand in the same table, under an id column or in columns like `lamb
 """
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -159,9 +160,14 @@ def read_elements(file: InputFile, table: Table) -> list[Item]:
         )
     format = table.format if table.format in ("horizons", follow.FORMAT) else "elements"
     items = each_body_items(file, "mercury" if mercury.is_aei(file) else format, bodies, planets, reading)
-    if "argument" in facts:
-        return [replace(i, data=edited_orbit(i.data, facts)) if isinstance(i.data, Orbit) else i for i in items]
-    return items
+    return [_with_facts(item, facts) for item in items] if facts else items
+
+
+def _with_facts(item: Item, facts: Mapping[str, str]) -> Item:
+    if not isinstance(item.data, Orbit):
+        return item
+    orbit = replace(item.data, is_lost="lost" in facts)
+    return replace(item, data=edited_orbit(orbit, {"argument": facts.get("argument", "")}))
 
 
 def read_file(file: InputFile) -> list[Item]:

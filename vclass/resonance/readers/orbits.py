@@ -8,10 +8,10 @@ import numpy as np
 from vclass.core.errors import OpenQuestion, ReadError
 from vclass.core.items import Array, Cell, Item
 from vclass.core.notes import note
-from vclass.resonance.analysis.finding import is_far_from
-from vclass.resonance.angles import AngleSeries
+from vclass.resonance.analysis.judgement import is_far_from, with_secular_motion
+from vclass.resonance.angles import AngleSeries, ends_early
 from vclass.resonance.arguments.argument import PRESETS, Argument
-from vclass.resonance.arguments.notation import resolve_argument
+from vclass.resonance.arguments.notation import concerns, resolve_argument
 from vclass.resonance.arguments.planets import AXES_AU
 from vclass.resonance.descriptions import describe_distance
 from vclass.resonance.options import AngleOptions
@@ -37,19 +37,36 @@ def body_items(
     named = file.options.as_type(AngleOptions).arguments
     if not named:
         orbit, notes = _orbit(file, body, others)
-        return [file.item(orbit, format, [*reading, *notes], body.name, "", catalogue)]
+        return [
+            file.item(
+                replace(orbit, is_lost=_is_lost(orbit.time_yr, others)),
+                format,
+                [*reading, *notes],
+                body.name,
+                "",
+                catalogue,
+            )
+        ]
     items = []
     for text in named:
-        series, about, notes = _series(text, body, others)
+        if body.name in planets and not concerns(text, body.name, planets):
+            continue
+        series, about, notes = _series(text, body, others, body.name in planets)
         items.append(file.item(series, format, [*about, *reading, *notes], body.name, text, catalogue))
     return items
 
 
-def _series(text: str, body: Body, planets: Mapping[str, Body]) -> tuple[AngleSeries, list[str], list[str]]:
+def _is_lost(time_yr: Array, planets: Mapping[str, Body]) -> bool:
+    return any(ends_early(time_yr, planet.time_yr) for planet in planets.values())
+
+
+def _series(
+    text: str, body: Body, planets: Mapping[str, Body], is_planet: bool
+) -> tuple[AngleSeries, list[str], list[str]]:
     """With notes on the argument, and on the rows."""
     axes_au = {name: planet.a_au or AXES_AU.get(name) for name, planet in planets.items()}
     try:
-        argument = resolve_argument(text, body.a_au, axes_au)
+        argument = resolve_argument(text, body.a_au, axes_au, body.name if is_planet else "")
     except ValueError as error:
         raise ReadError(str(error)) from None
     elements = {"": body.elements}
@@ -66,8 +83,21 @@ def _series(text: str, body: Body, planets: Mapping[str, Body]) -> tuple[AngleSe
 
     series, notes = angle_series(body.time_yr, argument.angle_deg(longitude_deg), body.elements)
     nominal_a_au = argument.nominal_a_au({name: axis for name, axis in axes_au.items() if axis})
-    series = replace(series, argument=argument.name, nominal_a_au=nominal_a_au)
+    series = replace(
+        series, argument=argument.name, nominal_a_au=nominal_a_au, is_lost=_is_lost(series.time_yr, planets)
+    )
+    series = with_secular_motion(series, _as_orbit(series, body, planets), argument)
     return series, _about(argument, series), [*notes, *_loss(body, series.time_yr)]
+
+
+def _as_orbit(series: AngleSeries, body: Body, planets: Mapping[str, Body]) -> Orbit:
+    """At the times of the series, with the elements that are known at all of them."""
+
+    def at_its_times(one: Body) -> dict[str, Array]:
+        elements = one.elements_at(series.time_yr) or {}
+        return {name: values for name, values in elements.items() if np.isfinite(values).all()}
+
+    return Orbit.of(series.time_yr, at_its_times(body), {name: at_its_times(own) for name, own in planets.items()})
 
 
 def _about(argument: Argument, series: AngleSeries) -> list[str]:

@@ -6,6 +6,9 @@ With time in units of the span, the angle obeys
 
 where s is the strength of the sister resonance, φ its drifting phase (ϖ − ϖ_Mars for M1:2), m a slow
 modulation, and f a weak random force that stands for everything else. Short-period terms are added after.
+
+A forced angle is instead the direction of a free vector that turns about a fixed one, as ϖ is near ν6. It librates
+while the fixed vector is the longer, and otherwise circulates, lingering about that vector's direction.
 """
 
 from collections.abc import Sequence
@@ -41,6 +44,8 @@ class AngleParameters(Parameters):
     diffusion: Range = parameter((0.0, 0.4), "Diffusion", 0, 3, help="Random change of speed over the span")
     short_period_deg: Range = parameter((0.0, 40.0), "Short-period terms (°)", 0, 170, help="Largest excursion")
     image_share: float = parameter(0.0, "Share as images", 0, 1, help="Plotted in varied styles; the rest are series")
+    forced_share: float = parameter(0.0, "Share of forced angles", 0, 1, help="They bunch at the centre, as ν6 does")
+    clutter_share: float = parameter(0.0, "Cluttered images", 0, 1, help="With guide lines, a legend or an early end")
 
     @property
     def mean_bytes(self) -> float:
@@ -106,16 +111,30 @@ def _integrate(orbit: dict[str, Array], forces: Array) -> Array:
 
 
 def _observe(p: AngleParameters, orbit: dict[str, float], path: Array, rng: Generator) -> Sample:
-    unwrapped = np.degrees(path) + orbit["centre_deg"]
+    # A share of 0 draws no number, so that recipes which lack it keep their items.
+    vector = _forced_vector(orbit, rng) if p.forced_share and rng.random() < p.forced_share else None
+    unwrapped = np.degrees(path if vector is None else np.unwrap(np.angle(vector))) + orbit["centre_deg"]
     regime = regime_of(unwrapped[::2])[0]
     label = class_name(regime, float(unwrapped.max() + unwrapped.min()) / 2, p.task)
 
     time = np.linspace(0, 1, round(np.exp(rng.uniform(*np.log(p.points)))))
     angle = np.interp(time, np.linspace(0, 1, STEPS), unwrapped)
+    if vector is not None:
+        second = rng.uniform(0.03, 0.4) * np.exp(2j * np.pi * (rng.uniform(100, 400) * time + rng.random()))
+        angle += np.degrees(np.angle(1 + second / np.interp(time, np.linspace(0, 1, STEPS), vector)))
     angle += _short_period_terms(time, orbit["short_period_deg"], rng)
     series = AngleSeries(time * p.span_yr, (angle % 360).astype(np.float32))
     truth: dict[str, Cell] = {f"true_{name}": value for name, value in orbit.items() if not name.startswith("_")}
-    return Sample(plot_in_any_style(series, rng) if rng.random() < p.image_share else series, label, truth)
+    is_image = rng.random() < p.image_share
+    return Sample(plot_in_any_style(series, p.clutter_share, rng) if is_image else series, label, truth)
+
+
+def _forced_vector(orbit: dict[str, float], rng: Generator) -> Array:
+    """At each step, in units of the free vector."""
+    walks = np.cumsum(rng.standard_normal((2, STEPS)), axis=1) / np.sqrt(STEPS) * (0.1 + orbit["diffusion"])
+    forced = np.exp(rng.normal(-0.2, 0.5) + walks[0] - walks[0].mean())
+    turns = orbit["_direction"] * orbit["cycles"] * np.cumsum(np.exp(0.5 * walks[1])) / STEPS
+    return np.asarray(forced + np.exp(2j * np.pi * (turns + rng.random())))
 
 
 def _short_period_terms(time: Array, largest_deg: float, rng: Generator) -> Array:

@@ -7,10 +7,10 @@ from matplotlib.figure import Figure
 
 from vclass.core.figures.colours import VERMILION, class_colour
 from vclass.core.figures.pages import literal
-from vclass.core.figures.thumbnails import Thumbnail, caption
+from vclass.core.figures.thumbnails import Thumbnail
 from vclass.core.items import Cell
 from vclass.core.tasks import Task
-from vclass.sciences.thumbnails import views_for
+from vclass.sciences.thumbnails import tile_caption, views_for
 
 PAGE_ITEMS = 20
 THUMBNAIL_SHAPE = (170, 210)
@@ -37,7 +37,7 @@ def grid_page(tiles: Sequence[tuple[Mapping[str, Cell], Thumbnail]], task: Task,
         axes.tick_params(labelsize=6, length=2, pad=1)
         name = str(record["id"])
         axes.set_title(literal(name), fontsize=min(9, max(4, 220 / max(len(name), 1))), pad=4)
-        axes.set_xlabel(literal("\n".join(caption(record))), fontsize=8, labelpad=2)
+        axes.set_xlabel(literal("\n".join(tile_caption(task, record))), fontsize=8, labelpad=2)
         if record.get("label"):
             for spine in axes.spines.values():
                 spine.set(color=class_colour(task.class_names.index(str(record["label"]))), linewidth=2.5)

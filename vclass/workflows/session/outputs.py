@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vclass.core.files import StrPath
-from vclass.core.items import Array
+from vclass.core.items import Array, Cell
 from vclass.core.progress import Progress
 from vclass.learning.recipes import Recipe
 from vclass.tables.writers import TABLE_FORMATS
@@ -44,6 +44,17 @@ class Outputs:
 
         self._state.leaving.emit()
         self._state.jobs.start("Exporting", work)
+
+    def read_records(
+        self, rows: Array, names: Sequence[str], on_done: Callable[[list[dict[str, Cell]]], object]
+    ) -> None:
+        """These columns of these items, once stale measurements have been made again."""
+
+        def work(progress: Progress) -> list[dict[str, Cell]]:
+            update_stale(self._store, progress)
+            return list(self._store.columns().records(rows.tolist(), names))
+
+        self._state.jobs.start("Reading", work, on_done)
 
     def save_map(
         self, path: Path, x: "MapAxis", y: "MapAxis", classes: Array, marks: Sequence[tuple[float, str]]

@@ -99,8 +99,10 @@ class SessionState:
 
     def answer(self, position: int) -> str:
         """The `Question.answer` of a listed item, if its plots depend on that."""
-        record = self.record(position) if get_kind(self.task.kinds[0]).follows_class and not self.project.blind else {}
-        return "".join(self.task.lineage(str(record.get("label") or record.get("predicted") or ""))[-1:])
+        kind = get_kind(self.task.kinds[0])
+        record = self.record(position) if kind.follows_class and not self.project.blind else {}
+        name = record.get("label") or (kind.follows_prediction and record.get("predicted")) or ""
+        return "".join(self.task.lineage(str(name))[-1:])
 
     def input_files(self) -> list[str]:
         """Those that no output may replace."""

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import ndimage
 
 from vclass.core.items import Array
+from vclass.resonance.analysis.sampling import runs
 
 # Top, bottom, left and right of the plot in Carruba et al.'s frameless images: matplotlib's default axes.
 DEFAULT_AREA = (0.12, 0.89, 0.125, 0.90)
@@ -17,6 +17,8 @@ DARKEST_GROUND = 0.25
 MIN_WIDTH = 0.12
 MIN_HEIGHT = 0.035
 """Of a panel, as shares of the figure's."""
+SHORTEST_TRACE = 0.2
+"""The share of the time axis that a trace must cover. That of a lost body ends early."""
 
 
 @dataclass(frozen=True)
@@ -73,11 +75,6 @@ def commonest_colour(colours: Array) -> tuple[Array, int]:
     return colours[first[counts.argmax()]], int(counts.max())
 
 
-def runs(marked: ArrayLike) -> Array:
-    """The start and stop of each run of true values, as rows."""
-    return np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2)
-
-
 def find_panels(pixels: Array) -> list[Panel]:
     """In reading order. A figure with nothing but a trace within the default margins has one."""
     ink = contrast(pixels, page_colour(pixels))
@@ -106,7 +103,7 @@ def _is_bare(ink: Array) -> bool:
     within = (
         rows[0] > top - 0.03 and rows[-1] < bottom + 0.03 and columns[0] > left - 0.03 and columns[-1] < right + 0.03
     )
-    if not within or columns[0] > left + 0.07 or columns[-1] < right - 0.07:
+    if not within or columns[0] > left + 0.07 or columns[-1] < left + SHORTEST_TRACE * (right - left):
         return False
     # A frame without labels lies within the same margins, but its sides have one shade all along.
     first, last = round(rows[0] * height), round(rows[-1] * height)

@@ -6,9 +6,11 @@ import numpy as np
 from PIL import Image
 
 from vclass.core.items import Array
-from vclass.resonance.analysis.plots.panels import Panel, contrast, find_panels, page_colour, runs
+from vclass.resonance.analysis.plots.labels import axis_values, may_be_angle
+from vclass.resonance.analysis.plots.panels import SHORTEST_TRACE, Panel, contrast, find_panels, page_colour
 from vclass.resonance.analysis.plots.ticks import USUAL_WHOLE_STEPS, WHOLE_STEPS, Ticks, Turn, even_ticks, label_rows
 from vclass.resonance.analysis.plots.trace import Trace, find_trace
+from vclass.resonance.analysis.sampling import runs
 
 SIZE = 100
 MAX_STROKES = 0.25
@@ -29,6 +31,8 @@ class Plot:
     """`stated` by the user, `ticks` where their spacing shows a turn, `assumed` to be a turn, or a `partial` turn."""
     bottom_deg: float = 0.0
     skip_reason: str = ""
+    ends_early: bool = False
+    """The trace leaves the end of the time axis empty. `ink` holds the time that it covers."""
 
 
 def read_plot(pixels: Array, number: int = 0, range_deg: tuple[float, float] | None = None) -> Plot:
@@ -38,12 +42,15 @@ def read_plot(pixels: Array, number: int = 0, range_deg: tuple[float, float] | N
         return Plot(panels, skip_reason="not_a_plot")
     if number > len(panels):
         return Plot(panels, skip_reason="no_such_panel")
+    page = contrast(pixels, page_colour(pixels))
     if len(panels) > 1 and not number:
-        return Plot(panels, skip_reason="several_panels")
+        possible = [n for n, panel in enumerate(panels, 1) if not _is_other_quantity(page, panel)]
+        if len(possible) != 1:
+            return Plot(panels, skip_reason="several_panels" if possible else "not_an_angle")
+        number = possible[0]
     panel = panels[max(number, 1) - 1]
     plot = Plot(panels, panel)
     trace = find_trace(pixels, panel)
-    page = contrast(pixels, page_colour(pixels))
     ticks = None if panel.bare else even_ticks(label_rows(page, panel))
     if (
         trace is None
@@ -52,6 +59,10 @@ def read_plot(pixels: Array, number: int = 0, range_deg: tuple[float, float] | N
     ):
         return replace(plot, skip_reason="not_a_plot")
 
+    if range_deg is None and _is_other_quantity(page, panel):
+        return replace(plot, skip_reason="not_an_angle")
+
+    plot = replace(plot, ends_early=trace.extent[1].stop < 0.85 * panel.width)
     top, bottom = panel.top, panel.bottom
     if range_deg and not _contradicts(ticks, panel, range_deg):
         low_deg, high_deg = range_deg
@@ -80,6 +91,12 @@ def read_plot(pixels: Array, number: int = 0, range_deg: tuple[float, float] | N
     return replace(plot, ink=_on_circle(ink, low_deg + (bottom - rows) / (bottom - top) * (high_deg - low_deg)))
 
 
+def _is_other_quantity(page: Array, panel: Panel) -> bool:
+    ticks = None if panel.bare else even_ticks(label_rows(page, panel))
+    values = ticks and axis_values(page, panel, ticks)
+    return bool(values and not may_be_angle(*values))
+
+
 def _contradicts(ticks: Ticks | None, panel: Panel, range_deg: tuple[float, float]) -> bool:
     """A usual turn may be given for a whole folder, only to say where 0° is, though some of its axes are autoscaled."""
     if ticks is None or range_deg not in ((0, 360), (-180, 180)):
@@ -89,9 +106,10 @@ def _contradicts(ticks: Ticks | None, panel: Panel, range_deg: tuple[float, floa
 
 
 def _runs_along_time(trace: Trace, panel: Panel) -> bool:
-    """A series has ink in most of its time axis."""
+    """A series has ink at most times from the start of its axis, or else over much of the axis."""
     columns = trace.extent[1]
-    return columns.stop - columns.start > 0.4 * panel.width and len(trace.envelope) >= 15
+    needed = SHORTEST_TRACE if columns.start < 0.07 * panel.width else 0.4
+    return columns.stop - columns.start > needed * panel.width and len(trace.envelope) >= 15
 
 
 def _looks_like_plot(page: Array, panel: Panel, ticks: Ticks | None) -> bool:

@@ -10,7 +10,8 @@ from math import tau
 import numpy as np
 
 from vclass.core.items import Array
-from vclass.resonance.analysis.plots.panels import Panel, runs
+from vclass.resonance.analysis.plots.panels import Panel
+from vclass.resonance.analysis.sampling import runs
 
 ODD_STEPS = (360 / 25, 360 / 50, 360 / 100, 360 / 200, 360 / 250, tau / 0.5, tau, tau / 2, tau / 2.5, tau / 5)
 WHOLE_STEPS = (1, 2, 3, 4, 5, 6, 8, 10, 12)

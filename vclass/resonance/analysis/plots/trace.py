@@ -8,7 +8,8 @@ import numpy as np
 from scipy.ndimage import grey_closing, uniform_filter1d
 
 from vclass.core.items import Array
-from vclass.resonance.analysis.plots.panels import DARKEST_GROUND, Panel, commonest_colour, contrast, page_colour, runs
+from vclass.resonance.analysis.plots.panels import DARKEST_GROUND, Panel, commonest_colour, contrast, page_colour
+from vclass.resonance.analysis.sampling import runs
 
 TIME_BINS = 12
 
