@@ -102,6 +102,8 @@ def _as_orbit(series: AngleSeries, body: Body, planets: Mapping[str, Body]) -> O
 
 def _about(argument: Argument, series: AngleSeries) -> list[str]:
     notes = [f"argument: {argument.name} = {argument.formula}", argument.dalembert_fault]
+    if series.free_deg is not None:
+        notes.append("judged without its forced terms")
     if is_far_from(series.nominal_a_au, series.a_au) and series.nominal_a_au and series.a_au is not None:
         notes.append(describe_distance(series.nominal_a_au, float(np.median(series.a_au))))
     return list(filter(None, notes))
