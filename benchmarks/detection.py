@@ -37,7 +37,7 @@ def injected(stars, ratio, modes, trials, rng):
         curve = star = stars[trial % len(stars)]
         found = periodogram(star)
         for frequency in rng.uniform(*found.band_uhz, modes):
-            curve = with_sine(curve, frequency, ratio * local_noise_ppt(star, frequency) * found.gain, rng)
+            curve = with_sine(curve, frequency, ratio * local_noise_ppt(found, frequency) * found.gain, rng)
         yield curve
 
 

@@ -127,7 +127,7 @@ def test_a_panel_is_marked_once_in_the_preview(user, tmp_path):
     time = np.linspace(0, 1, 1500)
     for name, angle in (("held", 50 * np.sin(400 * time)), ("free", 40_000 * time)):
         figure = Figure()
-        for axes, values in zip(figure.subplots(2), (3.9 + np.sin(9 * time), angle % 360), strict=True):
+        for axes, values in zip(figure.subplots(2), (120 + 20 * np.sin(9 * time), angle % 360), strict=True):
             axes.plot(time, values, ".", markersize=2)
         figure.savefig(tmp_path / "figures" / f"{name}.png")
     user.window.open_paths([tmp_path / "figures"])

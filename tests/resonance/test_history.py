@@ -190,6 +190,7 @@ def test_clones_are_summed_up(tmp_path, run):
     }
     path = write_run(tmp_path / "run.csv", **bodies)
     assert run("clones", path, "-o", tmp_path / "clones.csv")[0] == 0
+    assert run("clones", path, "--where", "switching")[0] != 0
     first, second = read_csv(tmp_path / "clones.csv")
     assert [first[name] for name in ("group", "clones", "resonant_share", "resonances")] == [
         "2001 QF331",
@@ -215,3 +216,28 @@ def test_resonances_and_times_read_as_people_say_them():
         "7:4",
         "11:6",
     ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [np.r_[:200, 200:4000:53], np.unique(np.geomspace(1, 3999, 900).astype(int))],
+    ids=["the step changes", "logarithmic"],
+)
+def test_the_search_finds_a_librator_at_uneven_times(tmp_path, rows):
+    years = np.arange(4000) * 10.0
+    whole = orbit_with({"Jupiter": 3}, -2, swing(0, 50, 263, years), years=years, noise=1e-4)
+    planets = {name: {key: values[rows] for key, values in own.items()} for name, own in whole.planets.items()}
+    orbit = Orbit.of(years[rows], {key: values[rows] for key, values in whole.elements.items()}, planets)
+    (row,) = vclass.classify(write_run(tmp_path / "run.csv", hilda=orbit), "resonance")
+    assert (row["predicted"], row["argument"]) == ("libration", "3J-2")
+    assert row["period_yr"] == pytest.approx(263, rel=0.05)
+
+
+@pytest.mark.parametrize(("unit", "per_year"), [("yr", 1), ("d", 365.25), ("yr/2π", 2 * np.pi), ("Myr", 1e-6)])
+def test_the_planets_show_the_unit_of_time(tmp_path, unit, per_year):
+    hilda = orbit_with({"Jupiter": 3}, -2, swing(0, 50))
+    orbit = Orbit.of(hilda.time_yr * per_year, hilda.elements, hilda.planets)
+    (tmp_path / "earth.out.csv").write_text("id,predicted\nx,libration\n")
+    (row,) = vclass.classify(write_run(tmp_path / "run.csv", hilda=orbit), "resonance")
+    assert row["period_yr"] == pytest.approx(400, rel=0.02)
+    assert f"time in {unit}" in row["assumed"]

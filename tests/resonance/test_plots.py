@@ -68,7 +68,10 @@ def test_plots_in_any_style_give_the_plot_area_and_the_class(tmp_path, name):
 
 
 def test_the_angle_range_swaps_aligned_and_antialigned(tmp_path):
-    path = plot(tmp_path / "signed.png", 54 * WAVE, bottom=-180, yticks=range(-180, 181, 90))
+    assert (
+        judged(plot(tmp_path / "read.png", 54 * WAVE, bottom=-180, yticks=range(-180, 181, 90)), "secular") == "aligned"
+    )
+    path = plot(tmp_path / "signed.png", 54 * WAVE, bottom=-180, yticks=[])
     assert "(assumed)" in vclass.read(path)[0].reading[1]
     assert vclass.classify(path, "secular")["predicted"][0] == "antialigned"
     with vclass.Project(tmp_path / "p.vclass", "secular") as project:
@@ -109,7 +112,7 @@ def judged(path, task="resonance", **options):
 @pytest.mark.parametrize(
     ("values", "style", "expected"),
     [
-        (60 + 14 * FAST, ".", "libration"),
+        (300 + 14 * FAST, ".", "libration"),
         (np.radians(180 + 40 * FAST), "-", "libration"),
         (70 * FAST % 360, ".", "libration"),
         (TURNING % 360, ".", "circulation"),
@@ -124,8 +127,12 @@ def test_an_autoscaled_axis(tmp_path, values, style, expected):
     assert judged(autoscaled(tmp_path / "plot.png", values, style=style)) == expected
 
 
-def test_an_autoscaled_libration_is_neither_aligned_nor_antialigned(tmp_path):
-    assert judged(autoscaled(tmp_path / "plot.png", 14 * FAST), "secular") == "centre_unknown"
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [(14 * FAST, "aligned"), (180 + 14 * FAST, "antialigned"), (np.pi + 0.7 * FAST, "centre_unknown")],
+)
+def test_an_autoscaled_libration_has_a_centre_only_by_labels_in_degrees(tmp_path, values, expected):
+    assert judged(autoscaled(tmp_path / "plot.png", values), "secular") == expected
 
 
 def test_a_plot_that_librates_about_90_degrees_is_neither(tmp_path):
@@ -145,13 +152,10 @@ def test_several_panels_need_one_to_be_marked(tmp_path, layout):
 
 
 def test_the_one_panel_whose_labels_suit_an_angle_is_taken(tmp_path):
-    assert (
-        judged(autoscaled(tmp_path / "figure.png", 3.9 + 0.03 * FAST, TURNING % 360, 0.1 + 0.02 * WAVE))
-        == "circulation"
-    )
+    assert judged(autoscaled(tmp_path / "figure.png", 3.9 + 0.03 * FAST, TURNING % 360, 5 + WAVE)) == "circulation"
 
 
-@pytest.mark.parametrize("values", [0.15 + 0.04 * FAST, 39.4 + 0.2 * FAST, 12 + 3 * FAST], ids=["e", "a", "i"])
+@pytest.mark.parametrize("values", [0.15 + 0.04 * FAST, 39.4 + 0.2 * FAST, 48 + 7 * FAST], ids=["e", "a", "i"])
 def test_a_panel_of_an_element_is_no_librator(tmp_path, values):
     assert judged(autoscaled(tmp_path / "plot.png", values)) == "not_an_angle"
 

@@ -75,6 +75,10 @@ def test_a_forced_eccentricity_is_no_resonance(tmp_path):
     assert classified(tmp_path, asteroid(55, -50, free_e=0.01))["other_arguments"] is None
 
 
+def test_nor_is_it_one_where_it_outweighs_the_free_one(tmp_path):
+    assert classified(tmp_path, asteroid(65, -60, free_e=0.01), "secular")["predicted"] == "circulation"
+
+
 def test_kozai_is_listed_where_e_and_i_trade(tmp_path):
     orbit = asteroid(40, -45, 1e5)
     phase = 2 * np.pi * orbit.time_yr / 2e4

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from vclass.cli.console import say, status_after
-from vclass.cli.values import assignments, is_project, options_in, search_edits
+from vclass.cli.values import assignments, given_project, options_in, search_edits
 from vclass.core.errors import UsageError
 from vclass.core.files import StrPath
 from vclass.core.items import Cell, Item
@@ -53,7 +53,7 @@ def _load(args: Namespace, check_outputs: CheckOutputs) -> tuple[list[Item], Mod
     """The outputs are checked before the work is done."""
     if args.output:
         table_format(args.output)
-    if is_project(args.paths[0]):
+    if given_project(args):
         with _curve_project(args.paths[0]) as project:
             store, model = project.store, find_model(project.store, args.model)
             if args.output:
@@ -121,7 +121,7 @@ def frequencies(args: Namespace, progress: Progress) -> int:
                     save_solution(store, row, star.solution.plan.as_dict(), project.labeller, [stored])
                 yield star
 
-    if is_project(args.paths[0]):
+    if given_project(args):
         with _curve_project(args.paths[0], args.labeller) as project:
             files.check([*args.paths, *project.store.items.files()])
             records = files.write(in_project(project))

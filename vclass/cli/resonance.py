@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vclass.cli.console import status_after
 from vclass.cli.models import train_series
-from vclass.cli.values import assignments, is_project, options_in
+from vclass.cli.values import assignments, given_project, options_in
 from vclass.core.errors import UsageError
 from vclass.core.progress import Progress
 from vclass.core.text_tables import aligned, record_rows
@@ -30,7 +30,7 @@ _OF_LIGHT_CURVES = ("start", "end", "filter", "dates", "band", "period", "epoch"
 
 def stretches(args: Namespace, progress: Progress) -> int:
     _check_output(args, STRETCH_TYPES)
-    if is_project(args.paths[0]):
+    if given_project(args):
         with _angle_store(args, STRETCH_TYPES) as store:
             rows = progress.each("Measuring", current_rows(store, args.where, progress)[0].tolist())
             return _give(args, STRETCH_TYPES, stretch_table(map(store.items.load, rows)))
@@ -40,7 +40,7 @@ def stretches(args: Namespace, progress: Progress) -> int:
 
 def clones(args: Namespace, progress: Progress) -> int:
     _check_output(args, CLONE_TYPES)
-    if is_project(args.paths[0]):
+    if given_project(args):
         with _angle_store(args, CLONE_TYPES) as store:
             rows = current_rows(store, args.where, progress)[0]
             return _give(args, CLONE_TYPES, clone_records(records(store.columns(), rows, progress), args.by))

@@ -39,3 +39,10 @@ def search_edits(args: Namespace) -> dict[str, str | None]:
     """Those that were given. An empty one is taken back."""
     given = {"band_uhz": args.band, "period_range_d": args.period_range, "false_uhz": args.false_peaks}
     return {name: text or None for name, text in given.items() if text is not None}
+
+
+def given_project(args: Namespace) -> bool:
+    """For a command that takes a project or files. Only a project can be filtered."""
+    if args.where and not is_project(args.paths[0]):
+        raise UsageError("--where chooses among the items of a project. Import these files into one first.")
+    return is_project(args.paths[0])

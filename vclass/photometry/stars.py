@@ -23,14 +23,12 @@ from vclass.photometry.sines.naming import with_combinations_tied
 from vclass.photometry.sines.plan import Plan
 from vclass.photometry.sines.prewhitening import FitError, prewhiten, prewhiten_automatically
 from vclass.photometry.spectrum.periodogram import search_band
-from vclass.sciences.targets import check_output
+from vclass.sciences.targets import check_figure_output
 from vclass.tables.writers import to_astropy
 
 if TYPE_CHECKING:
     from astropy.table import Table
     from matplotlib.figure import Figure
-
-FIGURE_SUFFIXES = (".pdf", ".png", ".svg")
 
 
 def solve(
@@ -102,13 +100,6 @@ class FigureChoices:
             ranges |= dict.fromkeys(("curve", "residuals"), (shown.axis.range_of(ends_s), None))
             extent = TimeAxis.elapsed(shown.curve).range_of(ends_s)
         return replace(shown, ranges=ranges, sliding_ranges=(extent, self.range_uhz))
-
-
-def check_figure_output(path: Path, inputs: Iterable[StrPath]) -> None:
-    from vclass.core.figures.pages import check_figure_path  # matplotlib is slow to import
-
-    check_figure_path(path, *FIGURE_SUFFIXES)
-    check_output(path, inputs)
 
 
 def save_figure(

@@ -29,7 +29,10 @@ CLONE_TYPES: dict[str, type] = {
 }
 USED_COLUMNS = ("object", "source", "label", "predicted", "flags", "argument", "librating_fraction", "other_arguments")
 _CLONE_NUMBER = re.compile(
-    r"(?<=.)(?:[\s_.#-]*(?:clone|copy)[\s_.#-]*\d*|(?:[\s_.#-]+c?l?|(?<=\d)cl?)\d+|[_.-]nominal)$", re.IGNORECASE
+    r"^clone[\s_.#-]*\d+[\s_.-]+(?=.)"
+    r"|(?<=.)(?:[\s_.#(-]*(?:clone|copy)[\s_.#-]*\d*\)?|(?:[\s_.#-]+(?:c?l?|va)|(?<=\d)cl?)\d+"
+    r"|[_.-](?:nominal|best|min|max))$",
+    re.IGNORECASE,
 )
 
 
@@ -72,7 +75,7 @@ def _group(record: Record, by: str) -> str:
         return str(record["object"])[: int(by)]
     if by:
         raise UsageError(f"There is no column '{by}'. Name one, or give the number of characters that clones share.")
-    return _CLONE_NUMBER.sub("", str(record["object"]))
+    return _CLONE_NUMBER.sub("", str(record["object"]), count=1)
 
 
 def _regime(record: Record) -> str:

@@ -95,6 +95,7 @@ def describe_plot(plot: Plot) -> str:
     turn = f"{plot.bottom_deg:g}…{plot.bottom_deg + 360:g}°".replace("-", "−")
     return {
         "stated": "The axis is as you gave it.",
+        "labels": "The axis is read from its labels, in degrees.",
         "ticks": f"The spacing of the ticks shows that the axis covers {turn}.",
         "assumed": f"The axis is taken to cover {turn}.",
         "partial": WORDING.flag("axis_autoscaled") + ".",

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator
 
 from vclass.core.errors import UsageError
-from vclass.core.figures.pages import literal
+from vclass.core.figures.pages import FONT_SIZE, MAX_VECTOR_POINTS, PAGE_IN, literal
 from vclass.core.figures.thumbnails import highest_in_bins
 from vclass.core.items import Array
 from vclass.core.parameters import Range
@@ -18,12 +18,10 @@ from vclass.photometry.plots.inspection import Inspection
 from vclass.photometry.plots.plot import Layer, Plot
 from vclass.photometry.plots.views import VIEWS, leading_views
 
-WIDE, COLUMN = (7.1, 2.8), (3.5, 3.0)
+WIDE, COLUMN = (PAGE_IN, 2.8), (3.5, 3.0)
 """Inches: a journal's page and its column."""
-MAX_VECTOR_POINTS = 5000
 MAX_ERROR_BARS = 1200
 MAX_LABELS = 12
-FONT_SIZE = 8
 
 
 def star_figure(shown: Inspection, view: str = "inspect", rows: Sequence[Sequence[str]] = ()) -> Figure:

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import pdtr
 
 from vclass.core.items import Array
+from vclass.resonance.analysis.sampling import is_even
 from vclass.resonance.analysis.stretches import SWITCHING_SHARE, wrapped_steps
 
 MAX_CHANCE = 1e-4
@@ -102,7 +103,8 @@ def _coarse_windows(steps: Array, clock: Array) -> list[slice]:
     forward, back = (np.cumsum(np.concatenate([[0], is_long])) for is_long in (steps > 90, steps < -90))
     first, last = np.minimum(starts, len(steps)), np.maximum(stops - 1, 0)
     forward, back = forward[last] - forward[first], back[last] - back[first]
-    coarse = (stops - starts >= 12) & (forward + back >= 0.25 * (last - first))
+    # Among uneven times a few may be far enough apart.
+    coarse = (stops - starts >= 12) & (forward + back >= (0.25 * (last - first) if is_even(clock) else 1))
     # Sampled about three times a cycle, a libration's long steps may all go one way, but they are not all its steps.
     coarse &= np.maximum(forward, back) < 0.95 * (last - first)
     return [slice(start, stop) for start, stop in zip(starts[coarse].tolist(), stops[coarse].tolist(), strict=True)]

@@ -1,6 +1,6 @@
 """The period of a libration, and whether the semi-major axis shares it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,8 @@ PEAKS_TRIED = 6
 MIRRORED_ABOVE = 0.8
 """Of the Nyquist frequency."""
 MIN_BAND_SHARE = 0.85
+MIN_PART_POINTS, MIN_PART_CYCLES = 40, 2.0
+"""What a part of a stretch needs to speak for all of it."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,20 @@ def shared_oscillation(time_yr: Array, angle_deg: Array, of_body: Axis) -> Oscil
 
     Aliasing moves the oscillation of both to one frequency, so coarse sampling keeps them together.
     """
+    found = _in_quadrature(time_yr, angle_deg, of_body)
+    if found.axis_swing_au or is_even(time_yr) or len(time_yr) < 2 * MIN_PART_POINTS:
+        return found
+    # Where the step changes, each has aliases of its own, which hide the quadrature. The densest half has fewer.
+    half = len(time_yr) // 2
+    start = int((time_yr[half:] - time_yr[:-half]).argmin())
+    rows = slice(start, start + half)
+    part = shared_oscillation(time_yr[rows], angle_deg[rows], replace(of_body, a_au=of_body.a_au[rows]))
+    if not part.axis_swing_au or part.cycles < MIN_PART_CYCLES:
+        return found
+    return replace(part, cycles=float(np.ptp(time_yr)) / part.period_yr)
+
+
+def _in_quadrature(time_yr: Array, angle_deg: Array, of_body: Axis) -> Oscillation:
     middle_au = middle_of(of_body.a_au)
     reach_au = 6 * middle_of(np.abs(of_body.a_au - middle_au)) or np.inf  # a stretch may end in an encounter
     a_au, own = np.clip(of_body.a_au, middle_au - reach_au, middle_au + reach_au), of_body.own

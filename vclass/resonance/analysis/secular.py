@@ -48,8 +48,8 @@ class Modes:
 class Motion:
     modes: Modes
     free: Array
-    removed: Array
-    """The complex amplitude that was taken away of each mode."""
+    resonant: Array
+    """The complex amplitude that was taken away of each mode, if the body precesses at nearly its rate; else 0."""
     proper: tuple[float, float]
     """The free amplitude, and its rate in arcseconds a year; NaN where there is none to be told."""
 
@@ -66,11 +66,13 @@ def free_angle_deg(orbit: Orbit, argument: Argument) -> Array | None:
         modes = motion.modes
         if planet:
             line, phase_deg = modes.of_planet[planet]
+            if abs(modes.cycles[line]) < 1:  # the run does not show the mode
+                return None
             angle += factor * (np.angle(modes.waves[line], deg=True) + phase_deg)
             continue
         # In a linear resonance the body moves with the mode, whose term is then no forced one to take away.
         own = [modes.of_planet[name][0] for name in argument.planets if name in modes.of_planet and len(motions) == 1]
-        angle += factor * np.angle(motion.free + motion.removed[own] @ modes.waves[own], deg=True)
+        angle += factor * np.angle(motion.free + motion.resonant[own] @ modes.waves[own], deg=True)
     return angle % 360
 
 
@@ -172,12 +174,13 @@ def _motion(time_yr: Array, vector: Array, modes: Modes) -> Motion:
     is_apart = offsets >= MIN_CYCLES_APART
     removed = np.zeros(len(offsets), complex)
     *removed[is_apart], free = _fitted(time_yr, np.vstack([modes.waves[is_apart], _waves(time_yr, [cycles])]), vector)
-    holds = is_main & (np.abs(removed) > abs(free)) & (offsets < MAX_RESONANT_OFFSET * np.abs(modes.cycles))
+    is_near = offsets < MAX_RESONANT_OFFSET * np.abs(modes.cycles)
+    holds = is_main & is_near & (np.abs(removed) > abs(free))
     if holds.any():
         cycles, removed[holds] = modes.cycles[holds][0], 0
     left = vector - removed @ modes.waves
     is_resolved = abs(cycles) >= MIN_CYCLES_APART and is_apart[is_main].all()
-    return Motion(modes, left, removed, _proper(time_yr, left, cycles) if is_resolved else (np.nan, np.nan))
+    return Motion(modes, left, removed * is_near, _proper(time_yr, left, cycles) if is_resolved else (np.nan, np.nan))
 
 
 def _proper(time_yr: Array, free: Array, cycles: float) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """The resonant angles of a planetary system: each pair of neighbours, and the Laplace angle of each three."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 from math import gcd
@@ -19,6 +20,9 @@ RATIOS = [(p + order, p) for order in (1, 2, 3) for p in range(1, 10) if gcd(p, 
 def system_findings(orbit: Orbit, name: str) -> list[tuple[str, Finding]]:
     """With their titles, from the star outward, and the pairs first. `name` is that of the orbit's own planet."""
     everyone = {**orbit.planets, name: orbit.elements}
+    letters = {planet: re.sub(r"^.*[\d\W_](?=[a-z]$)", "", planet) for planet in everyone}  # "TOI-178 d" is "d"
+    if len(set(letters.values())) == len(letters):
+        everyone = {letters[planet]: own for planet, own in everyone.items()}
     planets = {planet: own for planet, own in everyone.items() if {"a", "lambda"} <= own.keys()}
     axes_au = {planet: float(np.median(own["a"])) for planet, own in planets.items()}
     names = sorted(planets, key=axes_au.__getitem__)

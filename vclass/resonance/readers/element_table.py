@@ -19,7 +19,7 @@ from vclass.resonance.arguments.planets import find_planet, solar_planet
 from vclass.resonance.edits import edited_orbit
 from vclass.resonance.options import AngleOptions
 from vclass.resonance.orbit import Orbit
-from vclass.resonance.readers import follow, horizons, mercury
+from vclass.resonance.readers import clock, follow, horizons, mercury
 from vclass.resonance.readers.angle_table import angle_columns, rows_by_body, time_column, years
 from vclass.resonance.readers.angle_units import angle_unit
 from vclass.resonance.readers.bodies import Body, with_standard_longitudes
@@ -57,7 +57,8 @@ def _bodies(file: InputFile, table: Table) -> tuple[list[Body], list[str]]:
     angles = {key: n for key, n in columns.items() if key[0] in LONGITUDES}
     if not angles:
         raise ReadError(f"{file.name} holds no orbital elements")
-    time_yr, time_note = years(file, table, time_column(file, table))
+    time = time_column(file, table)
+    time_yr, time_note = years(file, table, time)
     values = {key: table.numbers(n) for key, n in columns.items()}
     groups = rows_by_body(file, table, time_yr)
     words = [word for n in angles.values() for word in table.words(n)]
@@ -88,8 +89,11 @@ def _bodies(file: InputFile, table: Table) -> tuple[list[Body], list[str]]:
     found = list(bodies.values())
     if table.format == follow.FORMAT:
         found = follow.with_names(found, file.name.stem, options.planet_names)
-        if not options.time_unit and not named_time_unit(table, table.keys.index("t")):
-            found, time_note = follow.in_years(found)
+    if not options.time_unit and not named_time_unit(table, time):
+        if table.format == follow.FORMAT:
+            found, time_note = clock.swift_in_years(found, table.title(time))
+        elif len(found) > 1:  # a planet's own file keeps the times of the bodies beside it
+            found, time_note = clock.by_planets(found, table.title(time)) or (found, time_note)
     return found, [time_note, (assumption if is_assumed else str)(f"elements in {unit}"), *column_notes, *table.notes]
 
 
@@ -138,7 +142,7 @@ def _planets_beside(
                 planets[name] = _planet_from(file.sibling(path), name, frame)
             except ReadError as error:
                 # The search would miss this planet's resonances. A named argument fails by itself if it needs it.
-                if not file.options.as_type(AngleOptions).angle:
+                if not (known or file.options.as_type(AngleOptions).angle):
                     raise ReadError(f"the planet's file {path.name} cannot be read: {error}") from error
                 notes.append(f"left out {path.name}: {error}")
     return planets

@@ -4,14 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from vclass.core.errors import OpenQuestion
 from vclass.core.items import Array
-from vclass.core.notes import column_note
 from vclass.resonance.readers.bodies import Body
 from vclass.resonance.readers.swift import named_planets
 from vclass.tables.input_file import MIN_POINTS
 from vclass.tables.table import Table
-from vclass.tables.time_units import TIME_UNITS_S, YEAR_S
 
 FORMAT = "swift-follow"
 LAYOUTS = (
@@ -22,7 +19,6 @@ LAYOUTS = (
     "id t a e i Omega omega M q Q",
     "id t a e i Omega omega M",
 )
-TIME_UNITS = ("d", "yr")
 
 
 def as_follow(table: Table) -> Table:
@@ -60,32 +56,3 @@ def with_names(bodies: list[Body], stem: str, answers: list[str]) -> list[Body]:
     if len(small) == 1:
         small = [replace(small[0], name=stem)]
     return [*small, *named_planets(planets).values()]
-
-
-def in_years(bodies: list[Body]) -> tuple[list[Body], str]:
-    """For bodies whose times were taken as years: the same in the unit that Kepler's third law shows, and a note."""
-    bound = [body for body in bodies if body.a_au and len(body.time_yr) >= MIN_POINTS and "lambda" in body.elements]
-    if not bound:
-        return bodies, column_note("time", "'t'", "in yr", True)
-    steadiest = min(bound, key=lambda body: np.nanstd(body.given["a"]) / (body.a_au or 1))
-    verdicts = {unit: _keeps_keplers_law(steadiest, TIME_UNITS_S[unit] / YEAR_S) for unit in TIME_UNITS}
-    units = [unit for unit in verdicts if verdicts[unit]] or [unit for unit in verdicts if verdicts[unit] is None]
-    if len(units) != 1:
-        raise OpenQuestion(
-            "Is its time in days or in years? SWIFT does not say, and the motion from row to row does not show it. "
-            "Answer with --time-unit."
-        )
-    scaled = [replace(body, time_yr=body.time_yr * (TIME_UNITS_S[units[0]] / YEAR_S)) for body in bodies]
-    return scaled, column_note("time", "'t'", f"in {units[0]}, by Kepler's third law", True)
-
-
-def _keeps_keplers_law(body: Body, year: float) -> bool | None:
-    """Whether λ advances from row to row as it does about the Sun. None if it makes too many turns to tell."""
-    with np.errstate(all="ignore"):
-        expected_deg = 360 * np.diff(body.time_yr) * year / body.given["a"][1:] ** 1.5
-    # An osculating a gives the mean motion to about half a per cent.
-    allowed_deg = 3 + 0.005 * np.nanmedian(expected_deg)
-    miss_deg = (np.diff(body.elements["lambda"]) - expected_deg + 180) % 360 - 180
-    if allowed_deg > 60:
-        return None
-    return bool(np.nanmedian(np.abs(miss_deg)) < min(allowed_deg, 0.5 * np.nanmedian(expected_deg)))

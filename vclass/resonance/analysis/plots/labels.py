@@ -23,17 +23,26 @@ from vclass.resonance.analysis.sampling import runs
 FONTS = ("DejaVuSans", "DejaVuSerif", "STIXGeneral", "cmr10", "cmss10")
 """Those that come with matplotlib. The last is like Helvetica and Arial."""
 HEIGHT = 14
-MIN_TOP = (1.0, 40.0)
-"""In radians and in degrees. No libration keeps between 0 and this, as e and i do."""
+MIN_TOP = (1.0, 85.0)
+"""In radians and in degrees. What keeps between 0 and this may as well be e, i or a."""
 MIN_SPAN = (0.14, 4.0)
 """Likewise, the least that an angle's axis covers. That of a(t) covers less."""
 MAX_RADIANS = 7.0
 
 
+def is_in_degrees(low: float, high: float) -> bool:
+    return max(abs(low), abs(high)) > MAX_RADIANS
+
+
 def may_be_angle(low: float, high: float) -> bool:
-    in_degrees = max(abs(low), abs(high)) > MAX_RADIANS
+    in_degrees = is_in_degrees(low, high)
     is_small = low > -0.1 * high and high < 1.06 * MIN_TOP[in_degrees]
     return not is_small and high - low >= MIN_SPAN[in_degrees]
+
+
+def may_be_turn(low: float, high: float) -> bool:
+    """Whether the axis covers a turn and its margins, counted in turns, in π, in radians or in degrees."""
+    return any(0.95 < (high - low) / turn < 1.3 for turn in (1, 2, 2 * np.pi, 360))
 
 
 def axis_values(ink: Array, panel: Panel, ticks: Ticks) -> Range | None:

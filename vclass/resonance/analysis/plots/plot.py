@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from vclass.core.items import Array
-from vclass.resonance.analysis.plots.labels import axis_values, may_be_angle
+from vclass.resonance.analysis.plots.labels import axis_values, is_in_degrees, may_be_angle, may_be_turn
 from vclass.resonance.analysis.plots.panels import SHORTEST_TRACE, Panel, contrast, find_panels, page_colour
 from vclass.resonance.analysis.plots.ticks import USUAL_WHOLE_STEPS, WHOLE_STEPS, Ticks, Turn, even_ticks, label_rows
 from vclass.resonance.analysis.plots.trace import Trace, find_trace
@@ -17,6 +17,8 @@ MAX_STROKES = 0.25
 """The share of the time axis that lines from top to bottom may cover."""
 MAX_WRAPS = 15
 """With more such lines, a wide libration between them looks like the turns around it."""
+MAX_READ_DEG = 450.0
+"""A turn with its margins. Labels that span more may have been misread."""
 PARTIAL_RANGE_DEG = (120.0, 240.0)
 """Where a trace is put that covers some unknown part of a turn."""
 
@@ -28,7 +30,7 @@ class Plot:
     ink: Array = field(default_factory=lambda: np.zeros((SIZE, SIZE), np.float32))
     """360° in the first row, 0° in the last, time to the right."""
     axis: str = ""
-    """`stated` by the user, `ticks` where their spacing shows a turn, `assumed` to be a turn, or a `partial` turn."""
+    """`stated` by the user, read from its `labels`, a turn by the spacing of its `ticks` or `assumed`, or `partial`."""
     bottom_deg: float = 0.0
     skip_reason: str = ""
     ends_early: bool = False
@@ -44,7 +46,7 @@ def read_plot(pixels: Array, number: int = 0, range_deg: tuple[float, float] | N
         return Plot(panels, skip_reason="no_such_panel")
     page = contrast(pixels, page_colour(pixels))
     if len(panels) > 1 and not number:
-        possible = [n for n, panel in enumerate(panels, 1) if not _is_other_quantity(page, panel)]
+        possible = _may_hold_angle(page, panels)
         if len(possible) != 1:
             return Plot(panels, skip_reason="several_panels" if possible else "not_an_angle")
         number = possible[0]
@@ -59,18 +61,21 @@ def read_plot(pixels: Array, number: int = 0, range_deg: tuple[float, float] | N
     ):
         return replace(plot, skip_reason="not_a_plot")
 
-    if range_deg is None and _is_other_quantity(page, panel):
+    values = axis_values(page, panel, ticks) if ticks else None
+    if range_deg is None and values and not may_be_angle(*values):
         return replace(plot, skip_reason="not_an_angle")
 
     plot = replace(plot, ends_early=trace.extent[1].stop < 0.85 * panel.width)
     top, bottom = panel.top, panel.bottom
-    if range_deg and not _contradicts(ticks, panel, range_deg):
-        low_deg, high_deg = range_deg
-        plot = replace(plot, axis="stated", bottom_deg=low_deg)
+    stated = range_deg if range_deg and not _contradicts(ticks, panel, range_deg) else None
+    read = values if values and is_in_degrees(*values) and values[1] - values[0] < MAX_READ_DEG else None
+    if known := stated or read:
+        low_deg, high_deg = known
+        plot = replace(plot, axis="stated" if stated else "labels", bottom_deg=low_deg)
         reach = panel.rim + 2
         if abs(high_deg - low_deg) < 340 and (trace.top - top < reach or bottom - trace.bottom < reach):
             return replace(plot, skip_reason="trace_leaves_axis")
-    elif turn := _find_turn(trace, panel, ticks):
+    elif (not values or may_be_turn(*values)) and (turn := _find_turn(trace, panel, ticks)):
         top, bottom, low_deg, high_deg = turn.top, turn.bottom, turn.bottom_deg, turn.bottom_deg + 360
         if range_deg and not turn.certain:
             low_deg, high_deg = range_deg
@@ -91,10 +96,16 @@ def read_plot(pixels: Array, number: int = 0, range_deg: tuple[float, float] | N
     return replace(plot, ink=_on_circle(ink, low_deg + (bottom - rows) / (bottom - top) * (high_deg - low_deg)))
 
 
-def _is_other_quantity(page: Array, panel: Panel) -> bool:
-    ticks = None if panel.bare else even_ticks(label_rows(page, panel))
-    values = ticks and axis_values(page, panel, ticks)
-    return bool(values and not may_be_angle(*values))
+def _may_hold_angle(page: Array, panels: list[Panel]) -> list[int]:
+    """The panels' numbers, by the labels of their axes. Beside an angle in degrees, none is in radians."""
+    ranges = {}
+    for number, panel in enumerate(panels, 1):
+        ticks = None if panel.bare else even_ticks(label_rows(page, panel))
+        values = axis_values(page, panel, ticks) if ticks else None
+        if not values or may_be_angle(*values):
+            ranges[number] = values
+    has_degrees = any(values and is_in_degrees(*values) for values in ranges.values())
+    return [number for number, values in ranges.items() if not (has_degrees and values) or is_in_degrees(*values)]
 
 
 def _contradicts(ticks: Ticks | None, panel: Panel, range_deg: tuple[float, float]) -> bool:
@@ -173,16 +184,16 @@ def _covers_part_of_turn(trace: Trace, panel: Panel, ticks: Ticks | None) -> boo
         return False
     height = trace.bottom - trace.top
     whole_steps = WHOLE_STEPS if trace.flatness > 0.6 else USUAL_WHOLE_STEPS
-    may_be_turn = ticks is None or ticks.turn_near(
+    fits_turn = ticks is None or ticks.turn_near(
         trace.top, trace.bottom, 3 + 0.02 * height, 2 + 0.02 * height, whole_steps
     )
-    if not may_be_turn and not _has_equal_margins(trace, panel):
+    if not fits_turn and not _has_equal_margins(trace, panel):
         # A legend, a remark or a grid may have made a whole turn look taller. It then still has a straight edge,
         # or an even density.
         top_gaps, bottom_gaps = trace.envelope[:, 0], 1 - trace.envelope[:, 1]
         is_straight = min(np.ptp(np.percentile(gaps, [20, 80])) for gaps in (top_gaps, bottom_gaps)) < 0.02
         return (trace.is_dotted and trace.lingers) or not (is_straight or trace.is_even_inside)
-    if not may_be_turn:
+    if not fits_turn:
         return not (trace.is_dotted and trace.is_even_inside and trace.flatness > 0.6)
     # A circulator whose ink is this broad at all times would reach both edges all along.
     if ticks and trace.is_dotted and trace.flatness < 0.2 and np.diff(trace.envelope).min() > 0.6:
