@@ -15,22 +15,22 @@ from vclass.resonance.analysis.finding import examine, history
 from vclass.resonance.orbit import Orbit
 
 
-def is_far_from_resonances(orbit, planet):
-    """By 3 % of a from those of first order, 0.3 % up to order 7, and 0.1 % from three-body ones up to order 2."""
-    motion, motions = orbit.elements["a"].mean() ** -1.5, [axis**-1.5 for axis in orbit.axes_au.values()]
-    limits = {
-        p / q * orbit.axes_au[planet] ** -1.5: 0.03 if abs(p - q) == 1 else 0.003
-        for p, q in product(range(1, 16), repeat=2)
-        if abs(p - q) <= 7 and np.gcd(p, q) == 1
-    }
+def is_far_from_resonances(orbit):
+    """In each tenth of the run: by 3 % of a from those of first order, 0.3 % up to order 7, 0.04 % up to order 12,
+    and 0.1 % from three-body ones up to order 2."""
+    motion = np.array([part.mean() for part in np.array_split(orbit.elements["a"], 10)]) ** -1.5
+    motions, limits = [axis**-1.5 for axis in orbit.axes_au.values()], {}
+    for planet, p, q in product(motions, range(1, 31), range(1, 31)):
+        if (order := abs(p - q)) <= 12 and np.gcd(p, q) == 1:
+            limits[p / q * planet] = 0.0004 if order > 7 or p > 15 else 0.03 if order == 1 else 0.003
     for first, second, own in product(range(-8, 9), range(-8, 9), range(1, 9)):
         if first and second and abs(first + second - own) <= 2:
             limits.setdefault((first * motions[0] + second * motions[1]) / own, 0.001)
-    return all(abs(nominal / motion - 1) > 1.5 * limit for nominal, limit in limits.items())
+    return all(np.abs(nominal / motion - 1).min() > 1.5 * limit for nominal, limit in limits.items())
 
 
-def false_stretches(title, orbits, planet):
-    far = [orbit for orbit in orbits if is_far_from_resonances(orbit, planet)]
+def false_stretches(title, orbits):
+    far = [orbit for orbit in orbits if is_far_from_resonances(orbit)]
     found = [{finding.series.argument for finding, _ in stretches} for orbit in far if (stretches := history(orbit))]
     print(f"{title}: of {len(far)} bodies far from resonances, {len(found)} get a stretch: {found}", flush=True)
 
@@ -53,8 +53,8 @@ def calibration(orbits):
 
 def main(seed=0):
     rng = np.random.default_rng(int(seed))
-    false_stretches("Main belt", integrate(INNER_GIANTS, rng.uniform(2.15, 3.15, 500), 0.2, 5e4, 2500, rng), "Jupiter")
-    false_stretches("Kuiper belt", integrate(OUTER_GIANTS, rng.uniform(41, 47, 150), 0.13, 4e6, 2500, rng), "Neptune")
+    false_stretches("Main belt", integrate(INNER_GIANTS, rng.uniform(2.15, 3.15, 500), 0.2, 5e4, 2500, rng))
+    false_stretches("Kuiper belt", integrate(OUTER_GIANTS, rng.uniform(41, 47, 250), 0.13, 4e6, 2500, rng))
     axes_au = np.r_[near_gaps(100, rng), rng.uniform(2.15, 3.15, 100)]
     calibration(integrate(INNER_GIANTS, axes_au, 0.25, 6e4, 6000, rng))
 

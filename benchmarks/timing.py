@@ -19,10 +19,10 @@ def best_times(rounds, **contenders):
     return best
 
 
-def run_vclass(*words):
+def run_vclass(*words, program=("-m", "vclass")):
     """Seconds that a command takes, and the peak memory of its largest process in MB."""
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen([sys.executable, "-m", "vclass", *map(str, words)], stderr=subprocess.DEVNULL)
+    process = psutil.Popen([sys.executable, *program, *map(str, words)], stderr=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
             peak = max(peak, *(member.memory_info().rss for member in (process, *process.children())))

@@ -1,6 +1,8 @@
 import os
 
 import pytest
+import requests
+from archive_server import Archives, send_to_loopback
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -8,6 +10,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+requests.adapters.HTTPAdapter.send = send_to_loopback
 
 
 @pytest.fixture(autouse=True)
@@ -17,6 +20,12 @@ def _own_home(tmp_path_factory, monkeypatch):
         (home / kind.lower()).mkdir()
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
     monkeypatch.setenv("VCLASS_USER", "ada")
+
+
+@pytest.fixture
+def archives():
+    with Archives() as server:
+        yield server
 
 
 @pytest.fixture

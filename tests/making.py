@@ -1,11 +1,14 @@
 """Small inputs with known answers, and the real data where it is at hand."""
 
 import csv
+import io
 from pathlib import Path
 
 import numpy as np
 import onnx
 import pytest
+from astropy.io import fits
+from astropy.table import Table
 from onnx import TensorProto, helper, numpy_helper
 
 from vclass.learning.recipes import load_recipe
@@ -49,6 +52,13 @@ def write_stars(folder, count=6):
     for n in range(count):
         write_star(folder / f"star{n}.csv", amplitude=(5 + n) * (n % 2), seed=n)
     return folder
+
+
+def tess_file(tic, sector):
+    header = fits.Header({"TELESCOP": "TESS", "OBJECT": f"TIC {tic}", "SECTOR": sector})
+    columns = {"TIME": 1300 + 27 * sector + TIME_S / 86400, "PDCSAP_FLUX": 900 + sine_ppt(seed=sector)}
+    fits.HDUList([fits.PrimaryHDU(header=header), fits.table_to_hdu(Table(columns))]).writeto(content := io.BytesIO())
+    return content.getvalue()
 
 
 def synthetic_project(path, preset, n, labelled=True, seed=1, **parameters):

@@ -91,6 +91,7 @@ def test_a_prediction_is_no_label_until_accepted(project):
         ("label = 1 or (snr > 10 and not id = star5)", "013"),
         ("label != nov and p_nov >= 0.5", "024"),
         ("unsure", "2"),
+        ("label != predicted and labelled", "01"),
         ('note ~ "\'; DROP"', "3"),
         ("STAR4", "4"),
         ("%", ""),
@@ -106,10 +107,46 @@ def test_filters(project, where, numbers):
     assert [id[-1] for id in project.table(where)["id"]] == list(numbers)
 
 
-@pytest.mark.parametrize("where", ["snr >", "snr > many", "(unsure", "colour = red", "label = comet", "unsure )"])
+@pytest.mark.parametrize(
+    "where",
+    [
+        "snr >",
+        "snr > many",
+        "(unsure",
+        "colour = red",
+        "label = comet",
+        "unsure )",
+        "snr / colour > 1",
+        "snr > 2 * ",
+        "(" * 900,
+    ],
+)
 def test_a_bad_filter_is_refused(project, where):
     with pytest.raises(UsageError):
         project.table(where)
+
+
+@pytest.mark.parametrize(
+    ("where", "numbers"),
+    [
+        ("mine > theirs", "2"),
+        ("mine = theirs", "0"),
+        ("theirs = '' or abs(mine / theirs - 1) > 0.01", "12345"),
+        ("(mine + 1) * 2 >= 8 and not mine-theirs>1", "3"),
+        ("-mine^2 < -8", "23"),
+        ("log10(mine) < 0.4 and (mine > 1.5 or unsure)", "1"),
+        ("BP-RP - mine < -1", "123"),
+        ("'BP-RP' > 0.55", "13"),
+        ("mine / 0 > 1e300", "0123"),
+        ("kind = other", "02"),
+        ("kind != other", "1345"),
+    ],
+)
+def test_filters_compare_columns_and_compute(project, tmp_path, where, numbers):
+    lines = ["id,mine,theirs,BP-RP,kind,other", "star0,1,1,0.5,EW,ew", "star1,2,4,0.6,EA,EB", "star2,3,1.5,0.5,RR,RR"]
+    (tmp_path / "c.csv").write_text("\n".join([*lines, "star3,4,,0.7,,"]))
+    project.add_catalogue(tmp_path / "c.csv")
+    assert [id[-1] for id in project.table(where)["id"]] == list(numbers)
 
 
 def test_sorting_is_natural_with_empty_cells_last(project, tmp_path):

@@ -74,11 +74,34 @@ def test_positions_from_headers_match_on_the_sky(placed, tmp_path, ra, dec):
     assert list(placed.table()["g"]) == [14.5, 9.5]
 
 
+@pytest.mark.parametrize("line", ["83,8222;-5,3911;9,5", "05 35 17.3;−05 23 28;9.5"])
+def test_positions_may_have_decimal_commas_or_a_typeset_minus(placed, tmp_path, line):
+    (tmp_path / "c.csv").write_text(f"ra;dec;g\n{line}\n", encoding="utf-8")
+    assert placed.add_catalogue(tmp_path / "c.csv").unmatched == ["north"]
+
+
 def test_two_stars_about_as_near_are_no_match(placed, tmp_path):
     path = write_columns(tmp_path / "c.csv", "ra,dec,g", [83.82208] * 2, [-5.3908, -5.3914], [9.5, 17.0])
     plan = placed.add_catalogue(path)
     assert plan.ambiguous == ["south"]
     assert plan.unmatched == ["north"]
+
+
+@pytest.mark.parametrize(
+    ("header", "motion", "matched"),
+    [
+        ("pmra,pmdec", 800, True),
+        ("pmRA [arcsec/yr],pmDE [arcsec/yr]", 0.8, True),
+        ("pmra,pmdec", 80, False),
+        ("x,y", 800, False),
+    ],
+)
+def test_a_match_on_the_sky_allows_for_proper_motion(placed, tmp_path, header, motion, matched):
+    """The catalogue has the star 16 years on, 12.8″ to the north."""
+    path = write_columns(
+        tmp_path / "c.csv", f"ra,dec,{header},g", [83.82208], [-5.39111 + 12.8 / 3600], [0], [motion], [9.5]
+    )
+    assert ("south" not in placed.add_catalogue(path, dry_run=True).unmatched) == matched
 
 
 def test_the_sky_needs_positions(named, tmp_path):

@@ -59,6 +59,7 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
         _model_commands,
         _photometry_commands,
         _resonance_commands,
+        _online_commands,
     ):
         add_group(command)
     return parser, list(commands.choices)
@@ -355,6 +356,19 @@ def _photometry_commands(command: AddCommand) -> None:
     add_count_and_seed(sub, "trials per star")
     add_settings(sub)
     add_output(sub, "TABLE", required=False)
+
+
+def _online_commands(command: AddCommand) -> None:
+    sub = command("lookup", "online.lookup", "add what Gaia DR3, VSX and SIMBAD know of the items")
+    add_project(sub)
+    add_where(sub)
+    sub.add_argument("--again", action="store_true", help="also the items that have been looked up before")
+    add_labeller(sub)
+
+    sub = command("fetch", "online.fetch", "download the TESS, K2 and Kepler light curves of targets from MAST")
+    sub.add_argument("names", nargs="+", metavar="NAME", help="such as 'TIC 261136679' or 'RR Lyr'")
+    add_output(sub, "FOLDER")
+    sub.add_argument("--dry-run", action="store_true", help="only say what there is, and its size")
 
 
 def _resonance_commands(command: AddCommand) -> None:

@@ -64,3 +64,12 @@ def _distinct_parts(items: Sequence[tuple[str, str, str]]) -> list[str]:
 def natural_order(name: str) -> str:
     """A key under which `star9` sorts before `star10`."""
     return re.sub(r"0*(\d+)", lambda digits: f"{len(digits[1]):02d}{digits[1]}", name.casefold())
+
+
+def catalogue_name(name: str) -> str:
+    """An object's name as archives spell it: `ktwo201367065_llc` is `EPIC 201367065`, and `RR_Lyr` is `RR Lyr`."""
+    known = re.match(r"(tic|kic|epic|kplr|ktwo)[ _-]?0*(\d+)(?![^\W_])", name.strip(), re.IGNORECASE)
+    if not known:
+        return " ".join(name.replace("_", " ").split())
+    prefix = known[1].upper().replace("KPLR", "KIC").replace("KTWO", "EPIC")
+    return f"{prefix} {known[2]}"

@@ -15,6 +15,7 @@ from vclass.photometry.data.gathering import gather_stars, unsure_place
 from vclass.photometry.data.joining import join_curves, join_stars
 from vclass.photometry.data.sampling import is_fast
 from vclass.photometry.data.star import Star
+from vclass.photometry.known import blur_arcsec
 from vclass.photometry.plots.thumbnails import CURVE_VIEWS, STAR_VIEWS, thumbnail
 from vclass.photometry.readers.dispatch import COMPANIONS, FILE_READERS, TABLE_READERS
 from vclass.photometry.readers.exported import write_curve, write_star
@@ -109,6 +110,7 @@ SCIENCE = Science(
         BuiltInTask(PERIODIC, periodic_rule, "survey", veto=periodic_veto),
     ),
     analysis_version=5,
+    blur_arcsec=blur_arcsec,
     likely_task=_task_for_cadence,
     options=CurveOptions,
     file_readers=FILE_READERS,

@@ -20,7 +20,13 @@ from vclass.sciences.table import measured_columns, science_of
 
 WINDOW_ONLY = ("probability",)
 """Columns to sort and filter by that exports leave out."""
-
+LOOKED_UP = (
+    *("vsx_name", "vsx_type", "vsx_period_d", "vsx_neighbour", "simbad_name", "simbad_type"),
+    *("gaia_name", "gaia_g_mag", "gaia_bp_rp", "gaia_parallax_mas", "gaia_absolute_g_mag"),
+    *("gaia_pmra_mas_yr", "gaia_pmdec_mas_yr", "gaia_rivals"),
+    *("neighbour_name", "neighbour_g_mag", "neighbour_arcsec", "neighbour_ratio", "looked_up"),
+)
+"""The catalogue columns that a lookup fills. Whoever labels blind does not see them."""
 
 _CATALOGUE_COLUMNS = (
     "SELECT field, name, numeric FROM catalogue_columns c WHERE EXISTS "
@@ -38,6 +44,11 @@ class Column:
     """Which rows of the table belong to this column. Users' text is only ever in `parameters`."""
     parameters: tuple[Any, ...] = ()
     catalogue: bool = False
+
+    @property
+    def is_users_own(self) -> bool:
+        """Whether it came with the items' files, or from a catalogue that the user added."""
+        return self.catalogue and self.name not in LOOKED_UP
 
     @property
     def is_numeric(self) -> bool:
@@ -77,6 +88,8 @@ class Columns:
             "rule"
         }
         for field, name, numeric in database.rows(_CATALOGUE_COLUMNS):
+            if self.blind and name in LOOKED_UP:
+                continue
             name = f"catalogue_{name}" if name.lower() in reserved else name
             self.by_name[name] = Column(
                 name,
@@ -87,6 +100,11 @@ class Columns:
                 (field,),
                 True,
             )
+
+        if "looked_up" in self.by_name:  # so that a filter on one holds also where no item has a value in it
+            for name in LOOKED_UP:
+                type = str if name.endswith(("name", "type", "neighbour", "looked_up")) else float
+                self.by_name[name] = self.by_name.pop(name, Column(name, type, "catalogue", "value", "0", (), True))
 
     def __getitem__(self, name: str) -> Column:
         column = self.by_name.get(name) or next(

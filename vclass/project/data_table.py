@@ -74,3 +74,12 @@ class DataTable:
     def mark_imported(self, fingerprints: Iterable[bytes]) -> None:
         with self._db.writing() as connection:
             connection.executemany("INSERT OR IGNORE INTO imported_files VALUES (?)", [(f,) for f in fingerprints])
+
+    def keep(self, name: str, row: int, content: bytes) -> None:
+        """Something that was fetched for an item, so that it is there offline."""
+        with self._db.writing() as connection:
+            connection.execute("INSERT OR REPLACE INTO caches VALUES (?, ?, ?)", (name, row, content))
+
+    def kept(self, name: str, row: int) -> bytes | None:
+        content: bytes | None = self._db.value("SELECT value FROM caches WHERE name = ? AND item = ?", name, row)
+        return content

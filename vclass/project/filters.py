@@ -8,6 +8,7 @@ from vclass.core.errors import UsageError
 from vclass.core.items import Array
 from vclass.core.names import composed, folded
 from vclass.core.tags import tag_name
+from vclass.project.arithmetic import Arithmetic, NotArithmetic
 from vclass.project.columns import Columns
 
 _TOKEN = re.compile(r""""[^"]*"|'[^']*'|<=|>=|!=|==|[()<>=~]|[^\s()<>=!~]+|\S""")
@@ -20,10 +21,13 @@ def matching(columns: Columns, text: str) -> Array:
     """A mask, indexed by row, of the items that pass the filter."""
     mask = np.ones(columns.count + 1, bool)
     if text.strip():
-        parser = _Parser(columns, _TOKEN.findall(text)[::-1])
-        if len(parser.tokens) > MAX_TOKENS:
-            raise UsageError("The filter is too long.")
-        mask = parser.any_of()
+        parser = _Parser(columns, text)
+        try:
+            if len(parser.tokens) > MAX_TOKENS:
+                raise RecursionError
+            mask = parser.any_of()
+        except RecursionError:
+            raise UsageError("The filter is too long.") from None
         if parser.tokens:
             raise UsageError(f"In the filter, '{parser.tokens[-1]}' is out of place.")
     passing: Array = mask & columns.listed
@@ -33,8 +37,26 @@ def matching(columns: Columns, text: str) -> Array:
 class _Parser:
     """Recursive descent; `tokens` are consumed from the end."""
 
-    def __init__(self, columns: Columns, tokens: list[str]) -> None:
-        self.columns, self.tokens = columns, tokens
+    def __init__(self, columns: Columns, text: str) -> None:
+        self.columns, self._text, self._arithmetic = columns, text, Arithmetic(columns, text)
+        self._go_to(0)
+
+    def _go_to(self, position: int) -> None:
+        matches = list(_TOKEN.finditer(self._text, position))[::-1]
+        self.tokens, self._starts = [match[0] for match in matches], [match.start() for match in matches]
+
+    def _computed(self) -> Array | None:
+        start = self._starts[len(self.tokens) - 1] if self.tokens else len(self._text)
+        try:
+            mask = self._arithmetic.comparison(start)
+        except NotArithmetic:
+            if self._arithmetic.is_unfinished:
+                rest = self._text[self._arithmetic.position :].split()
+                needs = f"a number or a numeric column, not '{rest[0]}'" if rest else "more; it ends too early"
+                raise UsageError(f"In the filter, the calculation needs {needs}.") from None
+            return None
+        self._go_to(self._arithmetic.position)
+        return mask
 
     def _take(self, word: str) -> bool:
         return bool(self.tokens) and self.tokens[-1].lower() == word and bool(self.tokens.pop())
@@ -61,6 +83,8 @@ class _Parser:
     def _term(self) -> Array:
         if self._take("not"):
             return ~self._term()
+        if (computed := self._computed()) is not None:
+            return computed
         if self._take("("):
             mask = self.any_of()
             if not self._take(")"):
@@ -69,9 +93,22 @@ class _Parser:
         word = self._word()
         if self.tokens and self.tokens[-1] in _COMPARISONS:
             sign = self.tokens.pop()
-            mask = self._compare(_unquoted(word), _COMPARISONS[sign], _unquoted(self._word()))
+            name, other = _unquoted(word), self._word()
+            alike = self._alike(name, other) if _COMPARISONS[sign] == "=" else None
+            mask = self._compare(name, _COMPARISONS[sign], _unquoted(other)) if alike is None else alike
             return ~mask if sign == "!=" else mask
         return self._keyword(word)
+
+    def _alike(self, name: str, other: str) -> Array | None:
+        """Where two columns of text agree. None unless `other` names one, and is no value of the first."""
+        columns = self.columns
+        if not all(own in columns.by_name and columns[own].type is str for own in (name, other)):
+            return None
+        if other in columns.task.class_names or columns.meeting(name, "{} = ?", other).any():
+            return None
+        mask, rows = np.zeros(columns.count + 1, bool), np.flatnonzero(columns.filled(name) & columns.filled(other))
+        mask[rows] = [folded(str(own[name])) == folded(str(own[other])) for own in columns.records(rows, [name, other])]
+        return mask
 
     def _compare(self, name: str, sign: str, text: str) -> Array:
         column = self.columns["tags" if name.lower() == "tag" and name not in self.columns.by_name else name]

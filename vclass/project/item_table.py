@@ -211,6 +211,11 @@ class ItemTable:
         """Row, key, object and source."""
         return self._db.rows(f"SELECT item, key, object, source FROM items WHERE item {AMONG}", listed(rows))
 
+    def formats(self, rows: Sequence[int] | Array) -> list[tuple[int, str, str]]:
+        """Row, object and the format of its file."""
+        sql = f"SELECT item, object, format FROM items JOIN item_data USING (item) WHERE item {AMONG}"
+        return self._db.rows(sql, listed(rows))
+
     # Loading
 
     def payloads(self, rows: Sequence[int] | Array, edited: bool = True) -> list[Payload]:

@@ -4,7 +4,7 @@ Undoing one's own events appends events that say so, and these travel with a mer
 hides what it brought, in this file: passed on to a colleague's copy, it would take away what is theirs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from vclass.project.database import AMONG, Database, listed
@@ -44,8 +44,16 @@ class Steps:
     def record(self, changes: Sequence[Change], author: Author, title: str) -> None:
         """Append the changes as one step."""
         if changes:
-            with self._db.writing():
-                self.add(author.who, title, self._events.record(changes, author))
+            self.record_in_parts([changes], author, title)
+
+    def record_in_parts(self, parts: Iterable[Sequence[Change]], author: Author, title: str) -> None:
+        """The same for changes that are too many to hold at once."""
+        with self._db.writing():
+            action = ""
+            for changes in filter(None, parts):
+                action = self._events.record(changes, author, action)
+            if action:
+                self.add(author.who, title, action)
 
     def extend(self, step: NewStep, changes: Sequence[Change]) -> None:
         """Append the changes as part of an import."""
@@ -86,20 +94,26 @@ class Steps:
                 return None
             step, title, latest, brings = found
             action, now = new_uuid(), timestamp()
-            targets = self._db.rows("SELECT uuid, item FROM events WHERE action = ? ORDER BY sequence", latest)
-            undos = [
-                Event(new_uuid(), row, "undo", "", who, now, action, target, "human", "", False, False)
-                for target, row in targets
-            ]
-            for start in range(0, len(undos), CHUNK):
-                self._events.append(undos[start : start + CHUNK])
-            rows = [row for _, row in targets]
+            sequences = sorted(
+                self._db.integers("SELECT sequence AS item FROM events WHERE action = ?", [latest]).tolist()
+            )
+            rows: list[int] = []
+            for start in range(0, len(sequences), CHUNK):
+                sql = f"SELECT uuid, item FROM events WHERE sequence {AMONG} ORDER BY sequence"
+                targets = self._db.rows(sql, listed(sequences[start : start + CHUNK]))
+                undos = [
+                    Event(new_uuid(), row, "undo", "", who, now, action, target, "human", "", False, False)
+                    for target, row in targets
+                ]
+                self._events.append(undos)
+                rows += [row for _, row in targets]
             if brings:
                 rows += self._set_hidden(step, not redo)
             connection.execute(
                 "UPDATE steps SET action = ?, undone = ? WHERE step = ?", (action, DONE if redo else UNDONE, step)
             )
-            labels_only = not brings and all(self._first_type(uuid) in LABEL_TYPES for uuid, _ in targets[:1])
+            first = self._db.rows(f"SELECT uuid FROM events WHERE sequence {AMONG}", listed(sequences[:1]))
+            labels_only = not brings and all(self._first_type(uuid) in LABEL_TYPES for (uuid,) in first)
         return Step(title, [row for row in dict.fromkeys(rows) if row != PROJECT_ROW], labels_only)
 
     def _first_type(self, uuid: str) -> str:

@@ -173,6 +173,9 @@ class Science:
     """Raise it when measurements or a rule change. Projects then measure their items again."""
     likely_task: Callable[[Sequence[Item]], str] = lambda items: ""
     """The task that suits these items; by default the first."""
+    blur_arcsec: Callable[[str, str], float] | None = None
+    """For a science of stars, which can be looked up. From an object's name and its file's format, the σ of the
+    Gaussian by which a neighbour's light counts."""
     options: type[ReadOptions] = ReadOptions
     file_readers: tuple[FileReader, ...] = ()
     table_readers: tuple[TableReader, ...] = ()

@@ -10,6 +10,7 @@ from vclass.core.text_tables import cell_text
 
 _COLUMNS = {"id": "Id", "label": "Label", "predicted": "Predicted", "probability": "P", "rule": "Rule"}
 _COLUMNS |= {"flags": "Flags", "note": "Note", "tags": "Tags", "ra_deg": "RA", "dec_deg": "Dec"}
+_COLUMNS |= {"gaia_bp_rp": "BP−RP (mag)", "gaia_absolute_g_mag": "Absolute G (mag)"}
 _FLAGS = {
     "analysis_failed": "The analysis failed; it is tried again with the next prediction",
     "model_gave_nan": "The model gave no number",

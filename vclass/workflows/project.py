@@ -40,6 +40,8 @@ from vclass.workflows.reading.sources import Inputs
 if TYPE_CHECKING:
     from astropy.table import Table
 
+    from vclass.workflows.online.lookup import LookupReport
+
 MARKS = ("label", "unsure", "clear", "note")
 
 
@@ -158,6 +160,35 @@ class Project:
         if not dry_run:
             plan.apply(self.store, self.labeller)
         return plan
+
+    def lookup(self, where: str = "", again: bool = False) -> "LookupReport":
+        """Add what Gaia DR3, VSX and SIMBAD know of the items, as catalogue columns and as one step.
+
+        Their positions go to the CDS, and the names of those without a position to MAST.
+
+        Parameters
+        ----------
+        where : str
+            A filter.
+        again : bool
+            If true, also the items that have been looked up before.
+
+        Returns
+        -------
+        LookupReport
+            It prints as a sentence, and has ``counts`` by column.
+
+        Raises
+        ------
+        VclassError
+            If a service is slow, down or answers in part. Nothing has changed then.
+        """
+        from vclass.workflows.online.lookup import plan_lookup
+
+        rows = current_rows(self.store, where)[0] if where else self.store.select()
+        found = plan_lookup(self.store, rows.tolist(), again)
+        found.apply(self.store, self.labeller)
+        return found.report
 
     def merge(self, path: StrPath) -> MergeReport:
         """Add the items, labels, edits and catalogue values of another copy, which is left as it is.

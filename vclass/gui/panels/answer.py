@@ -133,7 +133,7 @@ class Answer(QWidget):
             self._captions[name].setVisible(bool(text))
         self.doubts.setText(" ".join(f"{sentence}." for sentence in doubts(record, task)))
         self.doubts.setForegroundRole(WARNING if record.get("flags") else Role.WindowText)
-        names = [name for name, entry in session.columns.by_name.items() if entry.catalogue]
+        names = [name for name, entry in session.columns.by_name.items() if entry.is_users_own]
         self.catalogue.setText("   ".join(f"{n} {cell_text(record[n])}" for n in names if record.get(n) is not None))
         self.catalogue.setVisible(bool(self.catalogue.text()))
         self.doubts.setVisible(bool(self.doubts.text()) or not self.catalogue.text())

@@ -71,8 +71,10 @@ class ItemModel(QAbstractTableModel):
     def reset(self) -> None:
         self.beginResetModel()
         columns, chosen = self._session.columns, remembered(self._setting, {})
-        usual = {*FIRST_COLUMNS, *key_columns(columns.task), *LAST_COLUMNS}
-        self.names = [name for name in self.all_names() if chosen.get(name, name in usual or columns[name].catalogue)]
+        usual = {*FIRST_COLUMNS, *key_columns(columns.task), *LAST_COLUMNS, "vsx_type"}
+        self.names = [
+            name for name in self.all_names() if chosen.get(name, name in usual or columns[name].is_users_own)
+        ]
         self._numeric = [columns[name].is_numeric for name in self.names]
         self._count = len(self._session.order)
         self._colours = {name: class_colour(n) for n, name in enumerate(columns.task.class_names)}

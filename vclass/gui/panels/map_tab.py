@@ -31,6 +31,7 @@ from vclass.workflows.session import Session
 from vclass.workflows.session.requests import LatestRequest
 
 EMBEDDING = ("embedding 1", "embedding 2")
+COLOUR_MAGNITUDE = ("gaia_bp_rp", "gaia_absolute_g_mag")
 CLICK_PIXELS = 12
 OUTLYING_PERCENT = 2
 LABEL_ELSE_PREDICTION = "label, else prediction"
@@ -88,6 +89,8 @@ class MapTab(QWidget):
             controls.addLayout(row(text_label(name), *widgets))
         controls.setSpacing(18)
         controls.addStretch(1)
+        self.diagram = button("Colour–magnitude", self._show_diagram, "Gaia's absolute G against BP−RP")
+        controls.addWidget(self.diagram)
         body = row(self.plots, side, grow=self.plots)
         self.setLayout(column(controls, body, grow=body, margin=GAP))
 
@@ -127,6 +130,7 @@ class MapTab(QWidget):
     def _list_columns(self) -> None:
         columns = self._session.columns
         self._values = {}
+        self.diagram.setVisible(set(COLOUR_MAGNITUDE) <= columns.by_name.keys())
         for box in self.axes:
             refill(box, [*self._numeric_columns(), *EMBEDDING])
         refill(self.colour, ["label"] if columns.blind else [LABEL_ELSE_PREDICTION, "label", "prediction"])
@@ -138,6 +142,14 @@ class MapTab(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._values = {}
         self._load()
+
+    def _show_diagram(self) -> None:
+        for box, log, flip, name in zip(self.axes, self.logs, self.flips, COLOUR_MAGNITUDE, strict=True):
+            box.setCurrentText(name)
+            log.setChecked(False)
+            flip.setChecked(name == COLOUR_MAGNITUDE[1])
+        self._flip()
+        self._axes_chosen()
 
     def _axes_chosen(self) -> None:
         self._framed = False

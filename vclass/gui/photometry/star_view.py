@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QSplitter
 from vclass.core.errors import UsageError
 from vclass.core.items import Item
 from vclass.core.parameters import Range
+from vclass.gui.photometry.known_row import KnownRow
 from vclass.gui.photometry.period_row import PeriodRow
 from vclass.gui.photometry.saving import SaveMenu
 from vclass.gui.photometry.solver import Result, Solver
@@ -97,8 +98,11 @@ class StarView(InspectView):
         self._legend = legend_label(())
         above = [row(self.period, self.facts, self.aligned, grow=self.facts)] if of_stars else []
         below = row(self._legend, save, self.toggle, grow=self._legend)
+        self.known = KnownRow(session, self._fold_on_published)
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self._splitter.addWidget(container(column(*above, self.plots, self.problem, below, grow=self.plots)))
+        self._splitter.addWidget(
+            container(column(self.known, *above, self.plots, self.problem, below, grow=self.plots))
+        )
         self._splitter.addWidget(self.tools)
         self._splitter.setStretchFactor(0, 1)
         self.setLayout(column(self._splitter))
@@ -121,11 +125,18 @@ class StarView(InspectView):
         return tools
 
     def keys(self) -> dict[str, Callable[[], object]]:
-        return {"P": partial(self._step, 1), "Shift+P": partial(self._step, -1)}
+        return {"P": partial(self._step, 1), "Shift+P": partial(self._step, -1), "C": self._fold_on_published}
 
     def _step(self, direction: int) -> None:
         if self.isVisible():
             self.period.step(direction)
+
+    def _fold_on_published(self) -> None:
+        """Only the plot changes, and a second press takes it back."""
+        if self.isVisible() and self.shown and self.known.period:
+            frequency_uhz = 1 / (self.known.period[1] * CYCLES_PER_DAY)
+            wanted = None if self.shown.frequency_uhz == frequency_uhz else frequency_uhz
+            self._change({"frequency_uhz": wanted, "epoch_s": None, "everything": False}, FOLD_VIEWS)
 
     # Drawing
 

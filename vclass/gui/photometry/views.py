@@ -19,6 +19,7 @@ class PhotometryViews(ScienceViews):
         ("Click on the spectrum", "Fold on that peak; with Shift, prewhiten it"),
         ("Click on the periodogram", "Fold on that peak; with Shift, keep its period"),
         ("P, Shift+P", "Fold on the next or previous of the periods: ×2, ÷2 and the runners-up"),
+        ("C", "Fold on the period that VSX or your catalogue gives, and back"),
         ("Shift-drag on the light curve", "Mask that stretch; with Ctrl, the points in the box"),
     )
     generate_option = GenerateOption("Inject into my stars labelled nov", "sky")

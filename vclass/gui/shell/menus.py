@@ -18,6 +18,7 @@ from vclass.gui.dialogs.columns_dialog import pick_learner_columns
 from vclass.gui.dialogs.errors_left_dialog import ErrorsLeftDialog
 from vclass.gui.dialogs.export_dialog import ExportDialog
 from vclass.gui.dialogs.keys_dialog import KeysDialog
+from vclass.gui.dialogs.lookup_dialog import LookupDialog
 from vclass.gui.dialogs.manual import show_manual
 from vclass.gui.dialogs.reread_dialog import RereadDialog
 from vclass.gui.shell.keys import key_help
@@ -29,7 +30,7 @@ from vclass.gui.widgets.message_boxes import confirmed
 from vclass.gui.widgets.settings import settings
 from vclass.gui.widgets.text import escape_mnemonic
 from vclass.gui.widgets.theme import SYSTEM, choose_theme, chosen_theme
-from vclass.sciences.table import get_kind
+from vclass.sciences.table import get_kind, science_of
 from vclass.workflows.labels.queues import QUEUES
 from vclass.workflows.session import Session
 
@@ -143,6 +144,9 @@ def _fill_file_menu(menu: QMenu, workspace: Workspace) -> None:
 
     _add(menu, "Import labels…", import_labels)
     _add(menu, "Add catalogue…", lambda: CatalogueDialog(workspace, session).open())
+    if science_of(session.task).blur_arcsec:
+        look_up = _add(menu, "Look up…", lambda: LookupDialog(workspace, session).open())
+        menu.aboutToShow.connect(lambda: look_up.setEnabled(not session.project.blind))
     _add(menu, "Merge another copy…", merge)
     menu.addSeparator()
     _add(menu, "Export…", lambda: open_export(workspace), "Ctrl+E")

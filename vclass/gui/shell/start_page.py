@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLayout, QWidget
 
+from vclass.gui.shell.fetch_box import FetchBox
 from vclass.gui.shell.recent_list import RecentList
 from vclass.gui.widgets.controls import button, configured, primary
 from vclass.gui.widgets.job_strip import JobStrip
@@ -59,7 +60,10 @@ class StartPage(QWidget):
         )
         for label in invitation:
             label.setAlignment(CENTRED)
-        drop = _card(column(*invitation, row(None, *self.buttons.values(), None), margin=3 * GAP))
+        self.fetch = FetchBox(jobs, open)
+        self.fetch.setFixedWidth(80 * self.fontMetrics().averageCharWidth() + 40)
+        ways = (row(None, *self.buttons.values(), None), row(None, self.fetch, None))
+        drop = _card(column(*invitation, *ways, margin=2 * GAP))
 
         self.demos = {name: button(task.title, partial(demo, name)) for name, task in all_tasks().items()}
         demos = QGridLayout()

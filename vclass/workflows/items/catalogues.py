@@ -8,10 +8,19 @@ from pathlib import Path
 import numpy as np
 
 from vclass.core.errors import ReadError, UsageError
-from vclass.core.items import Cell
+from vclass.core.items import Array, Cell
 from vclass.project.event_log import Author, Change
 from vclass.project.store import Store
-from vclass.tables.coordinates import DEC_KEYS, RA_KEYS, place_in, to_degrees
+from vclass.tables.coordinates import (
+    DEC_KEYS,
+    MOTION_KEYS,
+    RA_KEYS,
+    matches_on_sky,
+    motion_in,
+    place_in,
+    rivals_of_nearest,
+    to_degrees,
+)
 from vclass.tables.input_file import InputFile
 from vclass.tables.labels.header import NAME_KEYS, Vocabulary
 from vclass.tables.labels.rows import catalogue_columns, read_tables, words
@@ -129,27 +138,35 @@ def _positions(store: Store) -> dict[int, tuple[float, float]]:
 
 def _on_the_sky(store: Store, table: Table, radius_arcsec: float) -> tuple[dict[int, list[int]], dict[int, float]]:
     """For each item the nearest row, with any that is nearly as near, and the distance to the nearest."""
-    from astropy import units
-    from astropy.coordinates import SkyCoord, search_around_sky
-
     ra, dec, positions = table.find(*RA_KEYS), table.find(*DEC_KEYS), _positions(store)
     if ra is None or dec is None:
         raise ReadError(f"it has no columns for RA and Dec; it has {table.listing()}")
     if not positions:
         raise ReadError("no item has a position; their files give none, so add a catalogue with ra and dec by id first")
-    ra_deg, dec_deg = (
-        np.array([to_degrees(text, size) for text in words(table, n)]) for n, size in ((ra, 15), (dec, 1))
-    )
+    ra_deg, dec_deg = _degrees(table, ra, 15), _degrees(table, dec, 1)
     if table.unit(ra) in ("h", "hr", "hourangle") and np.nanmax(ra_deg, initial=0) <= 24:
         ra_deg *= 15
     lines, rows = np.flatnonzero(np.isfinite(ra_deg) & (np.abs(dec_deg) <= 90)), list(positions)
     if not len(lines):
         raise ReadError(f"{table.title(ra)} and {table.title(dec)} hold no positions")
-    ours, theirs = SkyCoord(list(positions.values()), unit="deg"), SkyCoord(ra_deg[lines], dec_deg[lines], unit="deg")
-    first, second, distance, _ = search_around_sky(ours, theirs, radius_arcsec * units.arcsec)
-    found: dict[int, list[int]] = defaultdict(list)
-    nearest: dict[int, float] = {}
-    for arcsec, n, k in sorted(zip(distance.arcsec.tolist(), first.tolist(), second.tolist(), strict=True)):
-        if arcsec <= 2 * nearest.setdefault(rows[n], arcsec) + 0.5:
-            found[rows[n]].append(int(lines[k]))
-    return dict(found), nearest
+    cells = store.catalogue.values(rows)
+    ours, our_motions = np.array(list(positions.values())).T, np.array([motion_in(cells[row]) for row in rows]).T / 1000
+    theirs, their_motions = np.array([ra_deg, dec_deg])[:, lines], _motions(table)[:, lines]
+    matches = matches_on_sky(ours, our_motions, theirs, their_motions, radius_arcsec)
+    found = {rows[n]: lines[rivals_of_nearest(apart)].tolist() for n, apart in matches.items()}
+    return found, {rows[n]: min(apart.values()) for n, apart in matches.items()}
+
+
+def _degrees(table: Table, column: int, sexagesimal_deg: float) -> Array:
+    """`Table.numbers` knows decimal commas. It is not asked about sexagesimal cells, whose blanks may look alike."""
+    degrees = np.array([to_degrees(text, sexagesimal_deg) for text in words(table, column)])
+    return degrees if np.isfinite(degrees).all() else np.where(np.isfinite(degrees), degrees, table.numbers(column))
+
+
+def _motions(table: Table) -> Array:
+    """In arcseconds a year. They are taken to be in mas unless the heading says arcseconds."""
+    columns = [column for keys in MOTION_KEYS if (column := table.find(*keys)) is not None]
+    if len(columns) < 2:
+        return np.full((2, len(table.columns[0])), np.nan)
+    in_arcsec = table.unit(columns[0]).startswith(("arcsec", "as"))
+    return np.array([table.numbers(column) for column in columns]) / (1 if in_arcsec else 1000)

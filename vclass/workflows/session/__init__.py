@@ -12,6 +12,7 @@ from vclass.workflows.session.item_changes import ItemChanges
 from vclass.workflows.session.labelling import Labelling
 from vclass.workflows.session.learning import Learning
 from vclass.workflows.session.models import Models
+from vclass.workflows.session.online import Online
 from vclass.workflows.session.outputs import Outputs
 from vclass.workflows.session.project_jobs import ProjectJobs
 from vclass.workflows.session.review import Review
@@ -33,6 +34,7 @@ class Session(SessionState):
         self.labelling = Labelling(self, self.project_jobs, self.learning, self.review)
         self.estimate = ErrorEstimate(self, self.learning)
         self.items = ItemChanges(self, self.project_jobs)
+        self.online = Online(self, self.project_jobs)
         self.models = Models(self.store)
         self.outputs = Outputs(self, self.project_jobs)
 

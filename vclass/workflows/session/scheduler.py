@@ -6,8 +6,9 @@ The main thread is the one that made the session. Only that thread touches the s
 from collections.abc import Callable
 from typing import Protocol
 
-POOL_SIZES = {"data": 1, "train": 1, "other": 2, "view": 1, "pictures": 1, "quick": 2}
-"""The threads of each pool. `data` changes the project; `view`, `pictures` and `quick` serve what is on screen."""
+POOL_SIZES = {"data": 1, "train": 1, "other": 2, "network": 1, "view": 1, "pictures": 1, "quick": 2}
+"""The threads of each pool. `data` changes the project, `network` keeps lookups to one at a time, and `view`,
+`pictures` and `quick` serve what is on screen."""
 
 
 class Timer(Protocol):

@@ -1,0 +1,1 @@
+"""The astronomical services that vclass can ask. Only this package uses the network, through astroquery."""
