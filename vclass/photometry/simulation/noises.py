@@ -114,6 +114,19 @@ def observe(survey: Survey, mag: Array, colour: float, rng: Generator) -> Star:
     return Star.of(curves)
 
 
+def with_errors_of_faint_star(star: Star, rng: Generator) -> Star:
+    """Near a survey's limit an error bar follows the measured magnitude, not the true one, and is often too wide."""
+    slope, scale, curves = rng.uniform(0.15, 0.45), log_uniform(rng, 0.8, 2.2), []
+    for curve in star.curves:
+        if curve.error_ppt is not None:
+            flux = 1 + curve.flux_ppt / 1000
+            error = curve.error_ppt / flux
+            error = error * (np.median(error) / error) ** rng.uniform(0.3, 1) * np.clip(flux, 0.3, 3) ** (-2.5 * slope)
+            curve = replace(curve, error_ppt=(scale * error * flux).astype(np.float32))
+        curves.append(curve)
+    return Star.of(curves)
+
+
 def error_bar_scale(rng: Generator) -> float:
     """Stated over true error."""
     return log_uniform(rng, 0.48, 2.0)

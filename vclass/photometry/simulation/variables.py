@@ -12,7 +12,7 @@ from vclass.core.items import Sample
 from vclass.core.parameters import Counts, Parameters, parameter
 from vclass.photometry.simulation import geometric, others, pulsators
 from vclass.photometry.simulation.cadences import BAND_POINTS, CADENCES, Survey, draw_survey
-from vclass.photometry.simulation.noises import observe, sky_signal, spacecraft_signal
+from vclass.photometry.simulation.noises import observe, sky_signal, spacecraft_signal, with_errors_of_faint_star
 from vclass.photometry.simulation.pulsators import Signal
 from vclass.photometry.simulation.signals import happens, log_uniform
 
@@ -57,6 +57,7 @@ class VariableParameters(Parameters):
     band_points: int = parameter(BAND_POINTS, "Points in a band", 4, 1000, help="The fewest, on average; for ground")
     sky_share: float = parameter(0.0, "With false signals", 0, 1, help="The Moon, airmass, seasons or spacecraft")
     fast_share: float = parameter(0.0, "With periods of minutes", 0, 1, help="Of binaries and δ Scuti stars in surveys")
+    faint_share: float = parameter(0.0, "Near the limit", 0, 1, help="Their error bars follow the measured magnitude")
     transit_share: float = parameter(0.0, "With transits", 0, 1, help="Of the eclipsing stars")
 
     def conflicts(self) -> dict[str, str]:
@@ -97,7 +98,10 @@ def _sample(parameters: VariableParameters, rng: Generator) -> Sample:
     elif survey.in_space and happens(parameters.sky_share * (1.5 if label == "nov" else 0.1), rng):
         mag = mag - min(survey.noise_mag, 0.1 * mag.std() or np.inf) * spacecraft_signal(survey.time_d, rng)
     truth = {**signal.truth, "true_cadence": cadence, "true_noise_mag": survey.noise_mag}
-    return Sample(observe(survey, mag, signal.colour, rng), label, truth)
+    star = observe(survey, mag, signal.colour, rng)
+    if cadence == "ground" and happens(parameters.faint_share, rng):
+        star = with_errors_of_faint_star(star, rng)
+    return Sample(star, label, truth)
 
 
 def _faster(make: Callable[[Survey, Generator], Signal], survey: Survey, rng: Generator) -> Signal:
