@@ -1,4 +1,4 @@
-"""The task `periodic`: its speed against astropy, its memory on one large table, and constant stars.
+"""The task `periodic`: its speed against `light-curve`, its memory on one large table, and constant stars.
 
 Usage: periodic.py FOLDER speed|constant|memory [STARS [EVERY]], with the catalogued stars in FOLDER.
 """
@@ -8,10 +8,10 @@ import tempfile
 import time
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
-from astropy.timeseries import LombScargle
 from timing import run_vclass
 
 import vclass
@@ -19,33 +19,37 @@ from vclass.learning.assessment import assess
 from vclass.learning.library import bundled_model
 from vclass.photometry.classes import PERIODIC
 from vclass.photometry.data.star import Star, curve_from_magnitudes
-from vclass.photometry.periods.analysis import analyse
 from vclass.photometry.periods.points import star_points
 from vclass.photometry.simulation.published import read_catalogue
 
 MODEL = bundled_model("periodic")
 
 
-def speed(folder, count=40):
-    """Processor time. vclass reads nothing here, and astropy gets the cleaned points and the grid for free."""
-    stars = [item.data for item in vclass.read(next(Path(folder, "files").glob("catalina*")), "periodic")]
-    seconds, sizes = Counter(), []
-    assess(MODEL, PERIODIC, stars[-1:])
-    for star in stars[:: len(stars) // count][:count]:
+def speed(folder):
+    """Processor time. The peer, the package `light-curve`, gets the points for free and keeps its plans."""
+    import light_curve
+
+    path, seconds = next(Path(folder, "files").glob("catalina*")), Counter()
+
+    @cache
+    def peer(size):
+        return light_curve.Periodogram(peaks=1, fast=True, freqs=np.linspace(0, 2 * np.pi * 30, size))
+
+    for rounds in range(2):
+        seconds.clear()
         start = time.process_time()
-        assess(MODEL, PERIODIC, [star])
-        seconds["vclass"] += time.process_time() - start
-        points, transform = star_points(star), analyse(star).search.transform
-        peer = LombScargle(points.time_d[points.kept], points.mag[points.kept], points.error[points.kept])
-        grid = transform.step_per_d * np.arange(1, transform.count)
-        sizes.append(len(grid))
-        for algorithm in ("lra", "fasper"):
+        stars = [item.data for item in vclass.read(path, "periodic")][: None if rounds else 5]
+        assess(MODEL, PERIODIC, stars)
+        seconds["vclass"] = time.process_time() - start
+        for points in map(star_points, stars):
+            time_d, first = np.unique(points.time_d, return_index=True)
+            # It takes only grids of 2ⁿ + 1 frequencies.
+            periodogram = peer(2 ** int(np.ceil(np.log2(5 * 30 * np.ptp(time_d)))) + 1)
             start = time.process_time()
-            peer.power(grid, method="fast", assume_regular_frequency=True, method_kwds={"algorithm": algorithm})
-            seconds[algorithm] += time.process_time() - start
-    print(f"A whole verdict takes {1e3 * seconds['vclass'] / count:.1f} ms, on {np.mean(sizes):,.0f} frequencies")
-    for algorithm in ("lra", "fasper"):
-        print(f"  {seconds[algorithm] / seconds['vclass']:.0f} times as fast as astropy's fast method ({algorithm})")
+            periodogram.freq_power(np.float32(time_d - time_d[0]), np.float32(points.mag[first]))
+            seconds["peer"] += time.process_time() - start
+    print({name: f"{1e3 * own / len(stars):.1f} ms a star" for name, own in seconds.items()})
+    print(f"The whole verdict is {seconds['peer'] / seconds['vclass']:.2f} times as fast as the peer's periodogram")
 
 
 def constant(folder, count=2000):

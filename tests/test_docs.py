@@ -6,7 +6,7 @@ import shlex
 import pytest
 from making import ROOT
 
-from vclass.cli.arguments import build_parser
+from vclass.cli.commands import COMMANDS
 from vclass.workflows.training.supervisor import can_train
 
 PAGES = {path.name: path for path in sorted((ROOT / "docs").glob("*.md"))}
@@ -35,7 +35,7 @@ def test_python(tmp_path, monkeypatch):
 
 def test_every_command_is_listed():
     text = PAGES["commands.md"].read_text(encoding="utf-8")
-    assert [name for name in build_parser()[1] if f"`{name}" not in text] == []
+    assert [name for name in COMMANDS if f"`{name}" not in text] == []
 
 
 @pytest.mark.parametrize(

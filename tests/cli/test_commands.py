@@ -142,3 +142,9 @@ def test_a_wrong_call_exits_with_2_and_writes_nothing(run, project, stars, tmp_p
     assert status == 2
     assert "Traceback" not in said
     assert list(tmp_path.glob("out*")) == []
+
+
+def test_the_list_of_commands_needs_no_science():
+    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "vclass", "-h"], capture_output=True, text=True)
+    assert "classify" in done.stdout
+    assert "numpy" not in done.stderr

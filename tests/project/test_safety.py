@@ -71,7 +71,8 @@ def test_a_read_only_folder_opens_but_takes_no_label(project):
         os.chmod(path, 0o666)
         os.chmod(folder, 0o555)
         code = (
-            "import os, sys; from vclass.cli import main, projects; main.build_parser();"
+            "import os, sys; from vclass.cli import main, projects, running;"
+            "running.add_arguments(main.build_parser()[1]);"
             "os.geteuid() or os.seteuid(65534);"
             "print(len(projects.Project(sys.argv[1]).store.select('labelled')),"
             " main.main(['label', sys.argv[1], 'star1', '1']))"

@@ -150,7 +150,7 @@ def test_training_scores_no_bulk_label_and_remembers_objects(run, tmp_path):
     status, _, said = run("train", tmp_path / "p.vclass", "--set", "epochs=1", "-o", tmp_path / "m.onnx")
     assert status == 0
     assert "on 2 held-out items. Of their labels, 2 were accepted one by one." in said
-    assert len(open_model(tmp_path / "m.onnx").card.seen.objects) == 28
+    assert sum(name.startswith("star") for name in open_model(tmp_path / "m.onnx").card.seen.objects) == 28
 
 
 def test_every_table_has_the_rule_and_flags_where_it_differs(project, stars, run, tmp_path):

@@ -1,12 +1,11 @@
-"""The grammar of the command line. Each command names the function that runs it, which is imported only then."""
+"""The arguments of each command."""
 
 import argparse
 import math
 from argparse import ArgumentParser
-from collections.abc import Callable
+from collections.abc import Mapping
 from pathlib import Path
 
-from vclass import __version__
 from vclass.cli.common_arguments import (
     add_columns,
     add_count_and_seed,
@@ -30,27 +29,11 @@ from vclass.cli.common_arguments import (
 from vclass.sciences.table import all_presets, all_tasks
 from vclass.sciences.thumbnails import views_for
 
-AddCommand = Callable[[str, str, str], ArgumentParser]
-"""Takes the command's name, its `module.function` under `vclass.cli`, and its line of help."""
+Parsers = Mapping[str, ArgumentParser]
 _FORMATS = "csv, ecsv, votable, fits, parquet or cds; by default, what the extension says"
 
 
-def build_parser() -> tuple[ArgumentParser, list[str]]:
-    """The parser, and the names of the commands."""
-    parser = ArgumentParser(
-        prog="vclass",
-        usage="vclass [PATH…]\n       vclass COMMAND …",
-        description="Look at, label and classify light curves and resonant arguments. "
-        "With no command, opens the window on a project or on files to import.",
-    )
-    parser.add_argument("--version", action="version", version=f"vclass {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="vclass", required=True)
-
-    def command(name: str, run: str, help: str) -> ArgumentParser:
-        sub = commands.add_parser(name, help=help, description=f"{help[0].upper()}{help[1:]}.", allow_abbrev=False)
-        sub.set_defaults(run=run)
-        return sub
-
+def add_arguments(parsers: Parsers) -> None:
     for add_group in (
         _file_commands,
         _project_commands,
@@ -61,15 +44,14 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
         _resonance_commands,
         _online_commands,
     ):
-        add_group(command)
-    return parser, list(commands.choices)
+        add_group(parsers)
 
 
-def _file_commands(command: AddCommand) -> None:
-    sub = command("demo", "window.demo", "open the window on a synthetic project with predictions")
+def _file_commands(parsers: Parsers) -> None:
+    sub = parsers["demo"]
     add_task(sub)
 
-    sub = command("classify", "files.classify", "classify files into a table, with no project")
+    sub = parsers["classify"]
     add_paths(sub)
     add_task(sub)
     add_model(sub)
@@ -81,14 +63,14 @@ def _file_commands(command: AddCommand) -> None:
     add_columns(sub)
     add_search(sub)
 
-    sub = command("inspect", "files.inspect", "show how a file is read")
+    sub = parsers["inspect"]
     add_paths(sub)
     add_task(sub)
     add_json(sub)
 
 
-def _project_commands(command: AddCommand) -> None:
-    sub = command("import", "projects.import_", "bring files and labels into a project, which is created if need be")
+def _project_commands(parsers: Parsers) -> None:
+    sub = parsers["import"]
     add_project(sub)
     add_paths(sub, nargs="*")
     add_task(sub)
@@ -104,47 +86,47 @@ def _project_commands(command: AddCommand) -> None:
     )
     add_search(sub)
 
-    sub = command("label", "projects.label", "label one item")
+    sub = parsers["label"]
     add_project(sub)
     sub.add_argument("id", metavar="ID")
     sub.add_argument("name", metavar="CLASS", help="its name or code")
     add_labeller(sub)
     sub.add_argument("--blind", action="store_true", help="do not overrule other people's labels")
 
-    sub = command("tag", "projects.tag", "give an item a tag, beside its class")
+    sub = parsers["tag"]
     add_project(sub)
     sub.add_argument("id", metavar="ID")
     sub.add_argument("tag", metavar="TAG", help="such as blazhko or follow_up")
     sub.add_argument("--off", action="store_true", help="take the tag away")
     add_labeller(sub)
 
-    sub = command("undo", "projects.undo", "undo your latest step")
+    sub = parsers["undo"]
     add_project(sub)
     add_labeller(sub)
     sub.add_argument("--redo", action="store_true", help="redo the step undone last")
 
-    sub = command("predict", "projects.predict", "run a model on the items that it has not seen")
+    sub = parsers["predict"]
     add_project(sub)
     add_labeller(sub)
     add_search(sub)
     add_model(sub)
     add_scheduler(sub)
 
-    sub = command("export", "projects.export", "write the labelled table")
+    sub = parsers["export"]
     add_project(sub)
     add_where(sub)
     add_output(sub, "TABLE")
     sub.add_argument("--format", metavar="F", help=f"status, history, folders, {_FORMATS}")
     add_columns(sub)
 
-    sub = command("grid", "projects.grid", "draw thumbnails with their classes, as PNG or PDF")
+    sub = parsers["grid"]
     add_project(sub)
     add_where(sub)
     add_output(sub, "FIGURE")
     views = dict.fromkeys(view for task in all_tasks().values() for view in views_for(task))
     sub.add_argument("--view", metavar="V", help=f"depending on the task: {', '.join(views)}")
 
-    sub = command("classes", "projects.classes", "list, add, rename, merge or remove classes")
+    sub = parsers["classes"]
     add_project(sub)
     add_labeller(sub)
     sub.add_argument("--add", action="append", default=[], metavar="NAME")
@@ -154,40 +136,40 @@ def _project_commands(command: AddCommand) -> None:
     sub.add_argument("--rename", action="append", default=[], metavar="NAME=TITLE")
 
 
-def _item_commands(command: AddCommand) -> None:
-    sub = command("remove", "items.remove", "remove items, as a step that can be undone")
+def _item_commands(parsers: Parsers) -> None:
+    sub = parsers["remove"]
     add_items(sub)
     add_where(sub)
 
-    sub = command("restore", "items.restore", "bring back removed items: those named, or all")
+    sub = parsers["restore"]
     add_items(sub)
 
-    sub = command("rename", "items.rename", "give an item, or all the items of an object, another object")
+    sub = parsers["rename"]
     add_project(sub)
     sub.add_argument("id", metavar="ID")
     sub.add_argument("name", metavar="NAME")
     add_labeller(sub)
 
-    sub = command("join", "items.join", "make one item of several visits")
+    sub = parsers["join"]
     add_items(sub)
 
-    sub = command("reread", "items.reread", "read the files of items again with other options, keeping their labels")
+    sub = parsers["reread"]
     add_items(sub)
     add_where(sub)
     add_reading_options(sub)
 
-    sub = command("pack", "items.pack", "copy linked items into the project")
+    sub = parsers["pack"]
     add_project(sub)
     add_where(sub)
     sub.add_argument("--drop-removed", action="store_true", help="instead, delete the data of removed items for good")
 
-    sub = command("relink", "items.relink", "find linked files again after they have moved")
+    sub = parsers["relink"]
     add_project(sub)
     sub.add_argument("folder", type=Path)
 
 
-def _review_commands(command: AddCommand) -> None:
-    sub = command("learn", "review.learn", "correct the model from the labels, and put the result in use")
+def _review_commands(parsers: Parsers) -> None:
+    sub = parsers["learn"]
     add_project(sub)
     add_labeller(sub)
     sub.add_argument(
@@ -195,7 +177,7 @@ def _review_commands(command: AddCommand) -> None:
     )
     sub.add_argument("--dry-run", action="store_true", help="only report what would change")
 
-    sub = command("queue", "review.queue", "list the ids of the items to label next")
+    sub = parsers["queue"]
     add_project(sub)
     add_where(sub)
     queues = "recommended, uncertain, unusual, likely, changes, rule, similar, unsure, random, suspects, conflicts"
@@ -205,57 +187,57 @@ def _review_commands(command: AddCommand) -> None:
     )
     sub.add_argument("-n", type=int, metavar="N", help="only the first so many")
 
-    sub = command("progress", "review.progress", "estimate how many predictions are still wrong")
+    sub = parsers["progress"]
     add_project(sub)
     sub.add_argument("--purity", type=float, default=0.95, metavar="P", help="the share of items to get right; 0.95")
     add_json(sub)
 
-    sub = command("accept", "review.accept", "accept all confident predictions, as one step")
+    sub = parsers["accept"]
     add_project(sub)
     add_where(sub)
     add_labeller(sub)
     sub.add_argument("--above", type=float, required=True, metavar="P", help="the least probability")
 
-    sub = command("audit", "review.audit", "show the audit of accepted labels, or with -n draw a new one")
+    sub = parsers["audit"]
     add_project(sub)
     add_count_and_seed(sub)
 
-    sub = command("merge", "review.merge", "add the work of another copy")
+    sub = parsers["merge"]
     add_project(sub)
     sub.add_argument("other", type=Path, metavar="OTHER")
     add_labeller(sub)
 
-    sub = command("settle", "review.settle", "list the conflicts, or settle one")
+    sub = parsers["settle"]
     add_project(sub)
     sub.add_argument("id", nargs="?", default="", metavar="ID", help="with --keep, by default the project's settings")
     sub.add_argument("--keep", type=int, metavar="N", help="the number of the label, edit or solution to keep")
     add_labeller(sub)
 
-    sub = command("report", "review.report", "write counts, scores, audit, agreement and samples")
+    sub = parsers["report"]
     add_project(sub)
     add_output(sub, "PDF")
 
 
-def _model_commands(command: AddCommand) -> None:
-    sub = command("synth", "models.synth", "make a synthetic set")
+def _model_commands(parsers: Parsers) -> None:
+    sub = parsers["synth"]
     sub.add_argument("recipe", metavar="RECIPE", help=f"{', '.join(all_presets())} or a TOML file")
     add_count_and_seed(sub)
     add_settings(sub)
     add_output(sub, "PROJECT|FOLDER|RECIPE.toml")
     sub.add_argument("--hosts", type=Path, metavar="PROJECT", help="inject into this project's quiet items")
 
-    sub = command("train", "models.train", "train a network")
+    sub = parsers["train"]
     add_training_sources(sub)
     add_network(sub)
     add_output(sub, "MODEL.onnx")
 
-    sub = command("search", "models.search", "train with every combination of settings")
+    sub = parsers["search"]
     add_training_sources(sub)
     add_network(sub)
     add_series_output(sub)
     sub.add_argument("--vary", action="append", required=True, metavar="KEY=A,B,…")
 
-    sub = command("evaluate", "models.evaluate", "score a model beside the rule")
+    sub = parsers["evaluate"]
     sub.add_argument("source", metavar="PROJECT|RECIPE")
     add_count_and_seed(sub)
     add_model(sub)
@@ -263,7 +245,7 @@ def _model_commands(command: AddCommand) -> None:
     add_json(sub)
     sub.add_argument("--figures", type=Path, metavar="PDF", help="also draw the figures of the task's paper")
 
-    sub = command("card", "models.card", "show a model's card, save the model, or give a card to one from elsewhere")
+    sub = parsers["card"]
     sub.add_argument("model", nargs="?", default="", metavar="M", help="with --project, by default the one in use")
     add_task(sub)
     add_output(sub, "MODEL.onnx", required=False)
@@ -282,15 +264,15 @@ def _add_filter(parser: ArgumentParser) -> None:
     parser.add_argument("--filter", metavar="BAND", help="which of a star's bands, such as g")
 
 
-def _photometry_commands(command: AddCommand) -> None:
-    sub = command("visits", "photometry.visits", "classify each visit of a star")
+def _photometry_commands(parsers: Parsers) -> None:
+    sub = parsers["visits"]
     add_paths(sub)
     add_task(sub)
     add_model(sub)
     add_where(sub)
     add_output(sub, "TABLE", required=False)
 
-    sub = command("frequencies", "photometry.frequencies", "prewhiten light curves and list their frequencies")
+    sub = parsers["frequencies"]
     add_paths(sub)
     add_task(sub)
     _add_filter(sub)
@@ -307,7 +289,7 @@ def _photometry_commands(command: AddCommand) -> None:
     sub.add_argument("--fit", type=Path, metavar="TABLE", help="write each point with its fit and residual")
     add_labeller(sub)
 
-    sub = command("mask", "photometry.mask", "leave a stretch of a light curve out of its analysis")
+    sub = parsers["mask"]
     add_project(sub)
     sub.add_argument("id", metavar="ID")
     _add_stretch(sub)
@@ -319,7 +301,7 @@ def _photometry_commands(command: AddCommand) -> None:
     sub.add_argument("--clear", action="store_true", help="take back all its masks")
     add_labeller(sub)
 
-    sub = command("clean", "photometry.clean", "change how some or all light curves are analysed")
+    sub = parsers["clean"]
     add_project(sub)
     sub.add_argument("ids", nargs="*", metavar="ID", help="by default, all that pass the filter")
     add_where(sub)
@@ -330,7 +312,7 @@ def _photometry_commands(command: AddCommand) -> None:
     sub.add_argument("--bjd", action=argparse.BooleanOptionalAction, help="convert Julian dates to BJD_TDB")
     add_labeller(sub)
 
-    sub = command("figure", "figure.figure", "draw an item for print, as PDF, PNG or SVG")
+    sub = parsers["figure"]
     add_project(sub)
     sub.add_argument("id", metavar="ID")
     views = "inspect (the main ones), curve, residuals, spectrum, fold, rivals, periodogram, sliding, window, echelle"
@@ -348,7 +330,7 @@ def _photometry_commands(command: AddCommand) -> None:
     sub.add_argument("--window", type=float, metavar="HOURS", help="of the sliding FT")
     sub.add_argument("--spacing", type=float, metavar="SECONDS", help="of the échelle diagram")
 
-    sub = command("inject", "photometry.inject", "measure completeness and amplitude limits")
+    sub = parsers["inject"]
     add_paths(sub)
     add_task(sub)
     add_model(sub)
@@ -358,29 +340,27 @@ def _photometry_commands(command: AddCommand) -> None:
     add_output(sub, "TABLE", required=False)
 
 
-def _online_commands(command: AddCommand) -> None:
-    sub = command("lookup", "online.lookup", "add what Gaia DR3, VSX and SIMBAD know of the items")
+def _online_commands(parsers: Parsers) -> None:
+    sub = parsers["lookup"]
     add_project(sub)
     add_where(sub)
     sub.add_argument("--again", action="store_true", help="also the items that have been looked up before")
     add_labeller(sub)
 
-    sub = command("fetch", "online.fetch", "download the TESS, K2 and Kepler light curves of targets from MAST")
+    sub = parsers["fetch"]
     sub.add_argument("names", nargs="+", metavar="NAME", help="such as 'TIC 261136679' or 'RR Lyr'")
     add_output(sub, "FOLDER")
     sub.add_argument("--dry-run", action="store_true", help="only say what there is, and its size")
 
 
-def _resonance_commands(command: AddCommand) -> None:
-    sub = command("stretches", "resonance.stretches", "list each body's stretches in every resonance")
+def _resonance_commands(parsers: Parsers) -> None:
+    sub = parsers["stretches"]
     add_paths(sub)
     add_task(sub)
     add_where(sub)
     add_output(sub, "TABLE", required=False)
 
-    sub = command(
-        "clones", "resonance.clones", "sum up the clones of each body: the share that is resonant, and in what"
-    )
+    sub = parsers["clones"]
     add_paths(sub)
     add_task(sub)
     add_where(sub)
@@ -388,6 +368,6 @@ def _resonance_commands(command: AddCommand) -> None:
     sub.add_argument("--by", default="", metavar="COLUMN", help=f"{by}; by default, all but a clone's number")
     add_output(sub, "TABLE", required=False)
 
-    sub = command("compare", "resonance.compare", "make the twelve runs of Carruba et al. (2022)")
+    sub = parsers["compare"]
     add_training_sources(sub)
     add_series_output(sub)

@@ -17,7 +17,7 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d.*")
 
 
 def is_measurement(cell: str) -> bool:
-    return is_number(cell) or _DATE.fullmatch(cell.strip()) is not None
+    return cell.replace(".", "", 1).isdecimal() or is_number(cell) or _DATE.fullmatch(cell.strip()) is not None
 
 
 def parse_text(content: bytes) -> Table:

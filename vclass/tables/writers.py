@@ -1,6 +1,7 @@
 """Writing tables, whole or not at all."""
 
 import csv
+import os
 import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
@@ -26,6 +27,7 @@ Record = Mapping[str, Cell]
 EXTENSIONS = {".csv": "csv", ".ecsv": "ecsv", ".vot": "votable", ".votable": "votable", ".xml": "votable"}
 EXTENSIONS |= {".fits": "fits", ".fit": "fits", ".parquet": "parquet", ".mrt": "cds", ".cds": "cds"}
 TABLE_FORMATS = tuple(dict.fromkeys(EXTENSIONS.values()))
+ECSV_ROWS = 5000
 # FITS and CDS tables hold only printable ASCII, and in ECSV a line that begins with # is a comment.
 _UNWRITABLE = {"fits": r"[^ -~]", "cds": r"[^ -~]", "ecsv": r"^#|[\0-\x1f\x85\u2028\u2029]"}
 
@@ -149,7 +151,20 @@ def _write_with_astropy(table: "Table", path: Path, format: str, target: Path) -
                 table, path, target.name, f"Its text has backslash escapes ({ESCAPED_TEXT})." if table.meta else ""
             )
         elif format == "ecsv":
-            with path.open("w", encoding="utf-8", newline="") as file:
-                table.write(file, format="ascii.ecsv")
+            _write_ecsv(table, path)
         else:
             table.write(path, format=format)
+
+
+def _write_ecsv(table: "Table", path: Path) -> None:
+    """Only the header is left to astropy, which formats masked cells one by one."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        table[:0].write(file, format="ascii.ecsv")
+        for start in range(0, len(table), ECSV_ROWS):
+            columns = (map(_ecsv_cell, own[start : start + ECSV_ROWS].tolist()) for own in table.itercols())
+            file.writelines(" ".join(row) + os.linesep for row in zip(*columns, strict=True))
+
+
+def _ecsv_cell(cell: Cell) -> str:
+    text = "" if cell is None else str(cell).strip()
+    return text if text and " " not in text and '"' not in text else '"{}"'.format(text.replace('"', '""'))

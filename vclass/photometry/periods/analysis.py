@@ -261,6 +261,7 @@ def _clipped(points: Points, search: Search, clip_sigma: float) -> Points:
     return replace(points, kept=kept)
 
 
+@cached_per_item
 def has_enough_points(star: Star) -> bool:
     points = star_points(star)
     return len(np.unique(points.time_d[points.kept])) >= MIN_PERIOD_POINTS + 2 * (

@@ -15,6 +15,7 @@ DIP_WIDTHS = np.array([0.004, 0.008, 0.016, 0.032, 0.06])
 DIP_PARAMETERS = 4
 SECONDARY_PARAMETERS = 1.5
 
+_ORDERS = np.array([0, *(sign * order for order in range(1, MAX_HARMONICS + 1) for sign in (1, -1))])
 _PHASES = np.fft.fftfreq(BINS)
 _DIPS = np.exp(-0.5 * (_PHASES / DIP_WIDTHS[:, None]) ** 2)
 _DIP_SPECTRA, _SQUARED_DIP_SPECTRA = (np.fft.rfft(shape).real.astype(np.float32) for shape in (_DIPS, _DIPS**2))
@@ -30,8 +31,6 @@ class Folds:
     dip_score: Array
     """Of the best eclipse with or without a secondary: box least squares (Kovács et al. 2002) with rounded boxes."""
     strongest_harmonic: Array
-    dip_phase: Array
-    dip_width: Array
 
     @property
     def score(self) -> Array:
@@ -41,33 +40,42 @@ class Folds:
 
 def score_folds(series: Series, frequency_per_d: Array, independent: float) -> Folds:
     """`independent` is the effective number of points."""
-    count = len(frequency_per_d)
-    cells = np.floor(np.outer(frequency_per_d * BINS, series.time_d) + 0.5).astype(np.int64) & (BINS - 1)
-    cells = (cells + BINS * np.arange(count)[:, None]).ravel()
-    share = series.weight / len(series)
-    weights, values = (
-        fft.rfft(np.bincount(cells, np.tile(terms, count), count * BINS).reshape(count, BINS))
-        for terms in (share, share * series.value / np.sqrt(series.variance))
-    )
+    weights, values = _fold_spectra(series, frequency_per_d)
     cost = 0.5 * np.log(independent)
 
     def score(explained: Array, parameters: Array | float) -> Array:
         freedom = np.maximum(independent - parameters, 1)
         return np.asarray(-0.5 * freedom * np.log(np.maximum(1 - explained, 1e-4)) - cost * parameters)
 
-    harmonics = int(np.clip(len(series) // 7, 2, MAX_HARMONICS))
+    harmonics = min(max(len(series) // 7, 2), MAX_HARMONICS)
     waves = score(_explained_by_waves(weights, values, harmonics, len(series)), 2 * np.arange(1, harmonics + 1))
-    primary, secondary, phase, width = _explained_by_dips(weights, values, len(series))
+    primary, secondary, _, _ = _explained_by_dips(weights, values, len(series))
     dips = np.maximum(score(primary, DIP_PARAMETERS), score(secondary, DIP_PARAMETERS + SECONDARY_PARAMETERS))
     strongest = 1 + np.abs(values[:, 1 : harmonics + 1]).argmax(axis=1)
     # A series led by a high harmonic is no shape of a star, but a faster period, or several that happen to fit in.
     wave = np.where(strongest > 2, waves[:, :2].max(axis=1), waves.max(axis=1))
-    return Folds(frequency_per_d, wave, dips, np.minimum(strongest, 2), phase, width)
+    return Folds(frequency_per_d, wave, dips, np.minimum(strongest, 2))
+
+
+def best_dip(series: Series, frequency_per_d: float) -> tuple[float, float]:
+    """Its phase and width."""
+    weights, values = _fold_spectra(series, np.array([frequency_per_d]))
+    _, _, phase, width = _explained_by_dips(weights, values, len(series))
+    return float(phase[0]), float(width[0])
+
+
+def _fold_spectra(series: Series, frequency_per_d: Array) -> Array:
+    """The Fourier transforms of the binned weights and values, shaped (2, frequencies, harmonics)."""
+    count, share = len(frequency_per_d), series.weight / len(series)
+    cells = np.floor((frequency_per_d * BINS)[:, None] * series.time_d + 0.5).astype(np.int64) & (BINS - 1)
+    cells = cells + BINS * np.arange(2 * count).reshape(2, count, 1)
+    terms = np.repeat([share, share * series.value / np.sqrt(series.variance)], count, axis=0)
+    return np.asarray(fft.rfft(np.bincount(cells.ravel(), terms.ravel(), 2 * count * BINS).reshape(2, count, BINS)))
 
 
 def _explained_by_waves(weights: Array, values: Array, harmonics: int, points: int) -> Array:
     """The share of the variance that the first 1, 2, … harmonics explain. One Cholesky factor holds all the fits."""
-    orders = np.r_[0, np.repeat(np.arange(1, harmonics + 1), 2) * np.tile([1, -1], harmonics)]
+    orders = _ORDERS[: 2 * harmonics + 1]
     differences = orders[:, None] - orders
     size = len(orders)
     both_signs = np.concatenate([weights[:, : 2 * harmonics + 1], weights[:, 2 * harmonics : 0 : -1].conj()], axis=1)

@@ -1,18 +1,20 @@
 """The mean curve of a series at one frequency."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg.lapack import dtrtrs
 
 from vclass.core.items import Array
-from vclass.photometry.periods.scores import score_folds
+from vclass.photometry.periods.scores import best_dip
 from vclass.photometry.periods.series import Series
 from vclass.spectra.fast import phasors
 
 CURVE_POINTS = 1024
 PHASES = np.arange(CURVE_POINTS) / CURVE_POINTS
+_CLOSED_POINTS = np.arange(CURVE_POINTS + 1.0)
 MAX_HARMONICS = 24
 ROUND, FLAT = 2, 8
 """The exponents of a grazing eclipse, which is a Gaussian, and of a total one or a transit."""
@@ -34,10 +36,12 @@ class Shape:
         cycles = self.series.time_d * self.frequency_per_d
         return np.asarray(cycles - np.floor(cycles))
 
+    @cached_property
+    def _closed_curve(self) -> Array:
+        return np.append(self.curve, self.curve[0])
+
     def at(self, phase: Array) -> Array:
-        return np.asarray(
-            np.interp(phase % 1 * CURVE_POINTS, np.arange(CURVE_POINTS + 1), np.r_[self.curve, self.curve[0]])
-        )
+        return np.asarray(np.interp(phase % 1 * CURVE_POINTS, _CLOSED_POINTS, self._closed_curve))
 
     @cached_property
     def residual(self) -> Array:
@@ -65,11 +69,11 @@ class Shape:
             np.repeat(counts + np.roll(counts, 1) + np.roll(counts, -1), CURVE_POINTS // 32), self.curve, np.nan
         )
 
-    @property
+    @cached_property
     def faintest_phase(self) -> float:
         return float(PHASES[np.nanargmax(self._observed_curve)])
 
-    @property
+    @cached_property
     def brightest_phase(self) -> float:
         return float(PHASES[np.nanargmin(self._observed_curve)])
 
@@ -92,7 +96,7 @@ class Shape:
 def fit_curve(series: Series, frequency_per_d: float, independent: float) -> Shape:
     """A Fourier series of the order that the data support, or two eclipses on one (Mowlavi et al. 2017)."""
     cycles = series.time_d * frequency_per_d
-    harmonics = int(np.clip(len(series) // 8, 2, MAX_HARMONICS))
+    harmonics = int(_within(len(series) // 8, 2, MAX_HARMONICS))
     design = harmonic_columns(cycles, harmonics)
     ridge = 0.03 * ((np.arange(len(design)) + 1) // 2) ** 2
     sizes = np.arange(3, len(design) + 1, 2)
@@ -121,17 +125,16 @@ def _best_leading_columns(
     """Of the fits with the first `sizes` columns, the score and coefficients of the best."""
     weighted = design * series.weight
     factor = np.linalg.cholesky(weighted @ design.T + np.eye(len(design)) * (ridge + 1e-6))
-    parts = solve_triangular(factor, weighted @ series.value, lower=True, check_finite=False)
+    parts = dtrtrs(factor.T, weighted @ series.value, trans=1)[0]
     left = np.maximum(1 - np.cumsum(parts**2)[sizes - 1] / (series.variance * len(series)), 1e-7)
     scores = -0.5 * independent * (1 - sizes / len(series)) * np.log(left) - 0.4 * np.log(independent) * sizes
     size = sizes[scores.argmax()]
-    return float(scores.max()), solve_triangular(factor[:size, :size].T, parts[:size], check_finite=False)
+    return float(scores.max()), dtrtrs(factor[:size, :size].T, parts[:size])[0]
 
 
 def _fit_dips(series: Series, frequency_per_d: float, waves: Array, independent: float) -> tuple[Shape, float]:
-    found = score_folds(series, np.array([frequency_per_d]), independent)
     cycles = series.time_d * frequency_per_d
-    centre, width, power = float(found.dip_phase[0]), float(found.dip_width[0]), ROUND
+    (centre, width), power = best_dip(series, frequency_per_d), ROUND
     for _ in range(2):
         centre, width = _improved_dip(series, cycles, centre, width, ROUND)
     primary = _dip(cycles, centre, width)
@@ -172,8 +175,13 @@ def _improved_dip(series: Series, cycles: Array, centre: float, width: float, po
     _, depth, shift, stretch = np.linalg.solve(weighted @ design.T + 0.3 * np.eye(4), weighted @ series.value)
     if depth <= 0:
         return centre, width
-    width_factor = np.exp(np.clip(stretch / depth, -0.4, 0.4))
-    return centre + width * float(np.clip(shift / depth, -0.6, 0.6)), float(np.clip(width * width_factor, 0.0015, 0.09))
+    width_factor = math.exp(_within(stretch / depth, -0.4, 0.4))
+    return centre + width * _within(shift / depth, -0.6, 0.6), _within(width * width_factor, 0.0015, 0.09)
+
+
+def _within(value: float, low: float, high: float) -> float:
+    """For one number, twenty times as fast as `np.clip`."""
+    return float(min(max(value, low), high))
 
 
 def _secondary_phase(series: Series, cycles: Array, rest: Array, centre: float, width: float) -> float:

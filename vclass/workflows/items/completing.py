@@ -40,6 +40,6 @@ def complete(
                 store.add_items([Entry.of(item, link, options)])
                 keys.append(item.key)
             elif item.key not in known and (present := stored_item(store, row)) and is_alike(present, item):
-                store.steps.extend(step, reading_changes(store, row, item, options))
+                store.steps.extend(step, reading_changes(store, row, item, options, present))
                 keys.append(item.key)
     return len(keys), not items or len({*keys, *known}) < len(items)

@@ -47,7 +47,7 @@ def read_again(
         except ReadError as error:
             failures.append(f"{store.items.id_of(row)}: {error}")
             continue
-        if own := reading_changes(store, row, item, options):
+        if own := reading_changes(store, row, item, options, present):
             changes += own
             count += 1
     store.steps.record(changes, Author(who), step_title(store, "new reading of", sorted({c.row for c in changes})))
@@ -119,9 +119,9 @@ def _has_same_data(old: Item, new: Item) -> bool:
     return replace(old, object=new.object, fixed_key="").key == replace(new, fixed_key="").key
 
 
-def reading_changes(store: Store, row: int, item: Item, options: ReadOptions) -> list[Change]:
-    """The events that put a new reading in force; none if it is the same as the present one."""
-    kind, present, state = get_kind(item.kind), stored_item(store, row), store.events.state(row)
+def reading_changes(store: Store, row: int, item: Item, options: ReadOptions, present: Item | None) -> list[Change]:
+    """The events that put a new reading in force; none if it is the same as `present`, the stored item."""
+    kind, state = get_kind(item.kind), store.events.state(row)
     same_data, edits, changes = present is not None and _has_same_data(present, item), {}, []
     if not (same_data and present and present.reading == item.reading and not store.items.incomplete([row])):
         changes.append(Change(row, "read", store.data.add_reading(Entry.of(item, options=options))))

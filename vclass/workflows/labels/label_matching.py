@@ -2,9 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import takewhile
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property, lru_cache
 
 from vclass.core.names import composed
 from vclass.project.store import Store
@@ -41,12 +40,13 @@ class Matcher:
         for entry in entries:
             per_object[entry.object][entry.source] += 1
         per_source = Counter(entry.source for entry in entries)
+        objects = lru_cache(1000)(lambda name: _Object(self._items.parts_of(name), per_object[name]))
         matches = []
         for entry in entries:
             if not entry.object:
                 matches.append(self.named(entry.id))
-            elif parts := self._items.parts_of(entry.object):
-                matches.append(_choose_part(entry, parts, per_object[entry.object]))
+            elif objects(entry.object).parts:
+                matches.append(objects(entry.object).choose_part(entry))
             elif entry.source:  # the same file may have given its item another name
                 rows = self._by_file.get(composed(entry.source), [])
                 matches.append(rows if len(rows) == per_source[entry.source] == 1 else [])
@@ -74,46 +74,62 @@ def _file_name(path: str) -> str:
     return _steps(path)[0]
 
 
-def _shared_steps(first: str, second: str) -> int:
-    pairs = zip(_steps(first), _steps(second), strict=False)
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+def _endings(path: str) -> list[tuple[str, ...]]:
+    """The whole path first, and its file's name last."""
+    steps = _steps(path)
+    return [tuple(steps[:count]) for count in range(len(steps), 0, -1)]
 
 
-def _same_file(source: str, parts: Parts, sources: Counter[str]) -> Parts:
-    """The items whose path ends most like `source`, and more so than the table's other paths do."""
-    if exact := [item for item in parts if item[2] == source]:
-        return exact
-    shared = [_shared_steps(source, item[2]) for item in parts]
-    if max(shared) <= max((_shared_steps(source, other) for other in sources if other != source), default=0):
+def _grouped(parts: Parts, keys_of: Callable[[str, str], Iterable[Hashable]]) -> dict[Hashable, Parts]:
+    """`keys_of` takes an item's part and source."""
+    groups = defaultdict(list)
+    for item in parts:
+        for key in keys_of(*item[1:]):
+            groups[key].append(item)
+    return dict(groups)
+
+
+class _Object:
+    """Its items, and the table's rows about it, which `sources` counts by their file."""
+
+    def __init__(self, parts: Parts, sources: Counter[str]) -> None:
+        self.parts, self._sources, self._rows = parts, sources, sources.total()
+        self._in_table = Counter(ending for source in sources for ending in _endings(source))
+        self._by_path = _grouped(parts, lambda _, source: [source, *_endings(source)])
+        self._by_title = _grouped(parts, lambda part, source: [composed(part) or _file_name(source)])
+        self._by_part = _grouped(
+            parts, lambda part, source: [(key, composed(part)) for key in (source, *_endings(source))]
+        )
+
+    def _same_file(self, source: str) -> Hashable:
+        """The ending by which items' paths are most like `source`, and more so than the table's other paths are."""
+        if source in self._by_path:
+            return source
+        own = (ending for ending in _endings(source) if self._in_table[ending] == 1)
+        return next((ending for ending in own if ending in self._by_path), None)
+
+    def choose_part(self, entry: LabelRow) -> list[int]:
+        """Ids depend on which parts a project has, so an item is found by its file and its part."""
+        wanted, file_name = composed(entry.part), _file_name(entry.source)
+        ending = self._same_file(entry.source) if entry.source else None
+        same_file = self._by_path.get(ending, [])
+        if len(same_file) == 1 and self._sources[entry.source] == 1:
+            row, part, source = same_file[0]
+            # A part that only repeats the file's path tells nothing more; two bands of one file do.
+            if not (part and wanted) or _is_from_path(wanted, entry.source) or _is_from_path(part, source):
+                return [row]
+        if alike := self._by_part.get((ending, wanted)):
+            return [row for row, _, _ in alike]
+        if len(found := [row for row, part, _ in same_file if _unnumbered(part) == _unnumbered(wanted)]) == 1:
+            return found
+        # Among files of one name, a part with that name tells only the order in which they were imported.
+        if file_name and wanted.startswith(file_name) and self._in_table[file_name,] > 1:
+            return []
+        if (wanted or file_name) and (alike := self._by_title.get(wanted or file_name)):
+            return [row for row, _, _ in alike]
+        if self._rows == 1 and (not entry.part or (len(self.parts) == 1 and not self.parts[0][1])):
+            return [row for row, _, _ in self.parts]
         return []
-    return [item for item, count in zip(parts, shared, strict=True) if count == max(shared)]
-
-
-def _choose_part(entry: LabelRow, parts: Parts, sources: Counter[str]) -> list[int]:
-    """Ids depend on which parts a project has, so an item is found by its file and its part.
-
-    `sources` counts the table's rows about this object, by their file.
-    """
-    wanted, file_name = composed(entry.part), _file_name(entry.source)
-    same_file = _same_file(entry.source, parts, sources) if entry.source else []
-    if len(same_file) == 1 and sources[entry.source] == 1:
-        row, part, _ = same_file[0]
-        # A part that only repeats the file's path tells nothing more; two bands of one file do.
-        if not (part and wanted) or _is_from_path(wanted, entry.source) or _is_from_path(part, same_file[0][2]):
-            return [row]
-    if found := [row for row, part, _ in same_file if composed(part) == wanted]:
-        return found
-    if len(found := [row for row, part, _ in same_file if _unnumbered(part) == _unnumbered(wanted)]) == 1:
-        return found
-    # Among files of one name, a part with that name tells only the order in which they were imported.
-    if file_name and wanted.startswith(file_name) and sum(_file_name(other) == file_name for other in sources) > 1:
-        return []
-    wanted = wanted or file_name
-    if found := [row for row, part, source in parts if wanted and (composed(part) or _file_name(source)) == wanted]:
-        return found
-    if sources.total() == 1 and (not entry.part or (len(parts) == 1 and not parts[0][1])):
-        return [row for row, _, _ in parts]
-    return []
 
 
 def _unnumbered(part: str) -> str:

@@ -1,6 +1,7 @@
 """Somebody's plot of an angle: which panel holds it, what its axis covers, and whether it can be judged."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image
@@ -92,8 +93,8 @@ def read_plot(pixels: Array, number: int = 0, range_deg: tuple[float, float] | N
         ink = _without_strokes(trace, (bottom - top) * 360 / abs(high_deg - low_deg))
     if ink is None:
         return replace(plot, skip_reason="filled_by_lines")
-    rows = trace.row + np.arange(len(ink) + 1)
-    return replace(plot, ink=_on_circle(ink, low_deg + (bottom - rows) / (bottom - top) * (high_deg - low_deg)))
+    step_deg = (low_deg - high_deg) / (bottom - top)
+    return replace(plot, ink=_on_circle(ink, low_deg + (trace.row - bottom) * step_deg, step_deg))
 
 
 def _may_hold_angle(page: Array, panels: list[Panel]) -> list[int]:
@@ -238,13 +239,17 @@ def _nearest(wanted: Array, side: str) -> Array:
     return nearest
 
 
-def _on_circle(ink: Array, edges_deg: Array) -> Array:
-    """Ink whose rows lie between these angles, on SIZE rows from 360° down to 0°."""
+def _on_circle(ink: Array, first_deg: float, step_deg: float) -> Array:
+    """Ink whose rows go down from `first_deg`, on SIZE rows from 360° down to 0°."""
     columns = np.asarray(Image.fromarray(np.ascontiguousarray(ink)).resize((SIZE, len(ink)), Image.Resampling.BILINEAR))
-    # Each row of the figure is cut into slices thinner than those of the result.
-    slices = int(np.ceil(2 * abs(edges_deg[1] - edges_deg[0]) * SIZE / 360))
-    middles = np.interp((np.arange(len(ink) * slices) + 0.5) / slices, np.arange(len(edges_deg)), edges_deg)
+    return np.asarray(_row_weights(len(ink), first_deg, step_deg) @ columns, np.float32)
+
+
+@lru_cache(maxsize=16)
+def _row_weights(rows: int, first_deg: float, step_deg: float) -> Array:
+    """The plots of one folder share them. Each row of the figure is cut into slices thinner than the result's."""
+    slices = int(np.ceil(2 * abs(step_deg) * SIZE / 360))
+    middles = first_deg + step_deg * (np.arange(rows * slices) + 0.5) / slices
     distances = np.abs((360 * (1 - (np.arange(SIZE)[:, None] + 0.5) / SIZE) - middles + 180) % 360 - 180) * SIZE / 360
-    weights = np.maximum(1 - distances, 0) * abs(edges_deg[1] - edges_deg[0]) * SIZE / 360 / slices
-    circle: Array = weights.reshape(SIZE, len(ink), slices).sum(axis=2) @ columns
-    return circle.astype(np.float32)
+    weights = np.maximum(1 - distances, 0) * abs(step_deg) * SIZE / 360 / slices
+    return np.asarray(weights.reshape(SIZE, rows, slices).sum(axis=2), np.float32)

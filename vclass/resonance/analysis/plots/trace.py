@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from scipy.ndimage import grey_closing, uniform_filter1d
@@ -43,9 +42,14 @@ class Trace:
     @cached_property
     def envelope(self) -> Array:
         """The top and the bottom of the ink in overlapping twelfths of the time, from 0 to 1 of its whole height."""
-        halves = [part.any(axis=1) for part in np.array_split(self.marked[self.extent], 2 * TIME_BINS, axis=1)]
-        levels = [np.flatnonzero(first | second) for first, second in pairwise(halves)]
-        return np.array([(rows[0], rows[-1] + 1) for rows in levels if len(rows)]) / (self.bottom - self.top)
+        marked, parts = self.marked[self.extent], np.arange(2 * TIME_BINS + 1)
+        size, longer = divmod(marked.shape[1], 2 * TIME_BINS)
+        edges = parts * size + np.minimum(parts, longer)
+        starts = edges[:-1].clip(max=marked.shape[1] - 1)
+        halves = np.logical_or.reduceat(marked, starts, axis=1) & (edges[1:] > edges[:-1])
+        levels = halves[:, :-1] | halves[:, 1:]
+        ends = np.column_stack([levels.argmax(axis=0), len(levels) - levels[::-1].argmax(axis=0)])
+        return np.asarray(ends[levels.any(axis=0)] / (self.bottom - self.top))
 
     @property
     def flatness(self) -> float:
