@@ -74,6 +74,7 @@ remove p.vclass --where nov
 merge p.vclass q.vclass
 synth d-I -n {n} -o synthetic.vclass
 +import nights.vclass nights --task pulsation --object WD1
++predict nights.vclass --model rule
 +accept nights.vclass --above 0
 +export nights.vclass -o nights.csv
 +import moved.vclass moved --task pulsation --object WD1

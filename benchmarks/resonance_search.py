@@ -19,7 +19,6 @@ from vclass.resonance.analysis.search.ranking import candidate_arguments
 
 SAMPLES = 1500
 SPAN_YR = 30_000
-EVERY = 10
 
 
 def peer_seconds(orbit, arguments):
@@ -37,14 +36,14 @@ def peer_seconds(orbit, arguments):
     return seconds
 
 
-def compare(orbits):
+def compare(orbits, every):
     own, peer, regimes = [], {}, Counter()
     for n, orbit in enumerate(orbits):
         start = time.process_time()
         history(orbit)
         regimes[examine(orbit).libration.regime or "no class"] += 1
         own.append(time.process_time() - start)
-        if n % EVERY == 0 and len(orbit.time_yr) == SAMPLES:
+        if n % every == 0 and len(orbit.time_yr) == SAMPLES:
             peer[n] = peer_seconds(orbit, [argument for _, argument, _ in candidate_arguments(orbit)])
     candidates = np.mean([len(candidate_arguments(orbit)) for orbit in orbits])
     same = sum(own[n] for n in peer)
@@ -56,8 +55,8 @@ def compare(orbits):
 
 def main():
     rng = np.random.default_rng(0)
-    for axes_au in (rng.uniform(2.1, 4.0, 1000), near_gaps(300, rng)):
-        compare(integrate(INNER_GIANTS, axes_au, 0.2, SPAN_YR, SAMPLES, rng))
+    for axes_au, every in ((rng.uniform(2.1, 4.0, 1000), 10), (near_gaps(300, rng), 1)):
+        compare(integrate(INNER_GIANTS, axes_au, 0.2, SPAN_YR, SAMPLES, rng), every)
 
 
 if __name__ == "__main__":

@@ -33,7 +33,8 @@ def parse_text(content: bytes) -> Table:
 def _find_delimiter(lines: list[str]) -> str | None:
     """The first mark that parts the rows evenly and cuts no number; failing that, blanks."""
     sample = [line for line in lines[:PROBE_LINES] if line.strip(" \t,;") and not is_comment(line)][:200]
-    for delimiter in DELIMITERS:
+    text = "".join(sample)
+    for delimiter in (mark for mark in DELIMITERS if mark in text):
         rows = split_lines(sample, delimiter)
         parted = [row for row in rows if len(row) > 1]
         if len(parted) <= 0.5 * len(rows):
