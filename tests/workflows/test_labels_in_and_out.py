@@ -111,7 +111,8 @@ def test_figures_show_ids_as_typed(odd, run, tmp_path):
     from vclass.workflows.output.grid import grid_pages
 
     (page,) = grid_pages(odd[0].store, odd[0].store.select(), None)
-    assert [axes.get_title().replace(r"\$", "$") for axes in page.axes] == ODD_IDS
+    texts = [text.get_text().replace(r"\$", "$") for text in page.axes[0].texts]
+    assert [text for text in texts if text in ODD_IDS] == ODD_IDS
     assert run("grid", odd[0].store.path, "-o", tmp_path / "g.png")[0] == 0
 
 
