@@ -1,6 +1,7 @@
 """The entry point. Exit status: 0 done, 1 something could not be read or done, 2 a wrong call, 130 stopped."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +11,8 @@ from vclass.core.errors import Cancelled, UsageError, VclassError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Work is spread over processes. Threads of OpenBLAS would only add half to the processor time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console that lacks µ or κ must not end the run
             stream.reconfigure(errors="backslashreplace")

@@ -16,7 +16,6 @@ _MATRIX_CELLS = 2_000_000
 _MATRIX_ROWS = 32
 # Plans for more frequencies are not kept, to spare memory.
 _MAX_PLANNED = 300_000
-_BLOCKS_AT_ONCE = 8
 
 
 def spectrum(time_s: ArrayLike, flux_ppt: ArrayLike, frequency_uhz: ArrayLike) -> Array:
@@ -78,29 +77,6 @@ def window_sums(time_s: Array, weights: Array, grid_uhz: Array) -> Array:
     return _by_nufft(time_s - time_s[0], weights, grid_uhz[0] * 1e-6, step * 1e-6, len(grid_uhz))
 
 
-class LongTransform:
-    """The power of few points at very many frequencies, in blocks that stay in the cache, and in single precision."""
-
-    def __init__(self, cycles: Array, count: int) -> None:
-        """`cycles` are the times in cycles of the frequency step. The grid begins at 0."""
-        self._cycles, self._count = cycles, count
-        self._size = 3200 if len(cycles) < 1200 or count < 6400 else 12800
-        blocks = -(-count // self._size)
-        self._rows = min(blocks, _BLOCKS_AT_ONCE)
-        self._within = phasors(-np.outer(self._size * (np.arange(self._rows) + 0.5), cycles))
-        self._starts = np.arange(0, blocks, self._rows) * self._size
-
-    def power(self, weights: Array) -> Array:
-        """|Σ weight · exp(−2πift)|²"""
-        plan = _plan(self._size, self._rows, threading.get_ident(), "complex64")
-        plan.setpts((2 * np.pi * self._cycles).astype(np.float32))
-        power = np.empty((len(self._starts), self._rows, self._size), np.float32)
-        for start, part in zip(self._starts, power, strict=True):
-            sums = plan.execute(self._within * (weights.astype(np.float32) * phasors(-start * self._cycles)))
-            np.square(np.abs(sums).reshape(part.shape), out=part)
-        return power.ravel()[: self._count]
-
-
 def phasors(cycles: Array) -> Array:
     """exp(2πi·cycles) in single precision."""
     angle = (cycles - np.rint(cycles)).astype(np.float32) * np.float32(2 * np.pi)
@@ -115,7 +91,7 @@ def _by_nufft(time_s: Array, flux: Array, first_hz: float, step_hz: float, count
     size = -(-count // grain) * grain
     # finufft returns modes −size/2…size/2, so the middle of the grid is first shifted to zero.
     strengths = np.ascontiguousarray(flux * phasors(-(first_hz + step_hz * (size // 2)) * time_s), complex)
-    planner = _plan if size <= _MAX_PLANNED else _plan.__wrapped__
+    planner = nufft_plan if size <= _MAX_PLANNED else nufft_plan.__wrapped__
     plan = planner(size, flux.size // len(time_s), threading.get_ident())
     plan.setpts(_radians(step_hz * time_s))
     sums: Array = plan.execute(strengths)[..., :count]
@@ -129,7 +105,7 @@ def _radians(cycles: Array) -> Array:
 
 
 @lru_cache(maxsize=48)
-def _plan(size: int, rows: int, thread: int, dtype: str = "complex128") -> finufft.Plan:
+def nufft_plan(size: int, rows: int, thread: int, dtype: str = "complex128") -> finufft.Plan:
     """A plan holds the times of its last use, so each thread has its own."""
     tolerance = 3e-3 if dtype == "complex64" else 1e-5
     return finufft.Plan(1, (size,), rows, eps=tolerance, isign=-1, upsampfac=1.25, nthreads=1, dtype=dtype)

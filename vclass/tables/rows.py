@@ -55,11 +55,15 @@ def groups(table: Table, *columns: int | None, among: Array | None = None) -> It
         if len(wanted):
             yield ("",) * len(columns), wanted
         return
-    rows: dict[tuple[str, ...], list[int]] = {}
-    texts = [[""] * len(wanted) if column is None else table.texts(column)[wanted] for column in columns]
-    for row, key in zip(wanted.tolist(), zip(*texts, strict=True), strict=True):
-        rows.setdefault(key, []).append(row)
-    yield from ((key, np.array(numbers)) for key, numbers in rows.items())
+    texts = [np.full(len(wanted), "", object) if column is None else table.texts(column)[wanted] for column in columns]
+    is_new = np.arange(len(wanted)) == 0
+    for own in texts:
+        is_new[1:] |= own[1:] != own[:-1]
+    starts, numbers = np.flatnonzero(is_new), dict[tuple[str, ...], int]()
+    keys = zip(*(own[starts] for own in texts), strict=True)
+    number = np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)[np.cumsum(is_new) - 1]
+    members = np.split(wanted[np.argsort(number, kind="stable")], np.cumsum(np.bincount(number)))
+    yield from zip(numbers, members, strict=False)
 
 
 def usable_rows(time: Array, values: Array, rejects: Mapping[str, Array]) -> tuple[Array, list[str]]:
@@ -82,7 +86,7 @@ def usable_rows(time: Array, values: Array, rejects: Mapping[str, Array]) -> tup
 
 def first_at_each_time(time: Array, values: Array, notes: list[str]) -> Array:
     """The index of the first of the rows that share each time. `time` is sorted."""
-    first = np.r_[True, np.diff(time) > 0]
+    first = np.append(True, time[1:] > time[:-1])
     if not first.all():
         if np.sum(~first[1:] & (np.diff(values) != 0)) > 0.3 * len(time) or first.sum() < MIN_POINTS:
             raise ReadError(

@@ -124,9 +124,8 @@ class Table:
 
     def texts(self, column: int) -> Array:
         cells = self.columns[column]
-        return np.array(
-            [unbroken(str(cell)) for cell in (cells.tolist() if isinstance(cells, np.ndarray) else cells)], object
-        )
+        texts = list(map(str, cells.tolist() if isinstance(cells, np.ndarray) else cells))
+        return np.array(list(map(str.strip if "".join(texts).isascii() else unbroken, texts)), object)
 
     def booleans(self, column: int | str) -> Array:
         index = self.keys.index(column) if isinstance(column, str) else column

@@ -86,13 +86,14 @@ def _assemble(lines: list[str], delimiter: str | None) -> Table:
 
     body = rows[start:]
     marks = {row[0][:1] for row in body if row}
-    if "" in marks or any(is_comment(mark * 2) for mark in marks) or set(map(len, body)) != {width}:
+    if any(not mark.strip() or is_comment(mark * 2) for mark in marks) or set(map(len, body)) - {0} != {width}:
         body = [row for row in body if "".join(row).strip() and not is_comment(row[0])]
+    body = list(filter(None, body))
     ragged = [row for row in body if len(row) != width and "".join(row[width:]).strip()]
     if ragged and len(ragged) > 0.05 * len(body):
         raise ReadError(f"the row '{(delimiter or ' ').join(ragged[0])[:60]}' has more than {width} columns")
     notes = []
-    if any(len(row) != width for row in body):
+    if set(map(len, body)) - {width}:
         # Between blanks, a missing cell shifts the rest; a short last row was cut off.
         shortest = width if delimiter is None else min(map(len, probe[:-1] or probe))
         whole = [row for row in body if len(row) >= shortest and not "".join(row[width:]).strip()]

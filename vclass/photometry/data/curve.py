@@ -9,6 +9,7 @@ import numpy as np
 
 from vclass.core.items import DAY_S, Array, Cell
 from vclass.photometry.data.edits import NO_EDITS, StarEdits
+from vclass.photometry.data.robust import median
 
 CLIP_SIGMA = 4.5
 BKJD_ZERO = 2454833.0
@@ -82,7 +83,7 @@ class LightCurve:
     @cached_property
     def cadence_s(self) -> float:
         steps = np.diff(self.time_s)
-        return float(np.median(steps[steps > 0]))
+        return float(median(steps[steps > 0]))
 
     @property
     def visit_slices(self) -> list[slice]:

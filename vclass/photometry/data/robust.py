@@ -1,5 +1,7 @@
 """Statistics that outliers do not move."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from vclass.core.items import Array
@@ -10,6 +12,14 @@ def median(values: Array) -> Array:
     ordered, count = np.sort(values, axis=-1), values.shape[-1]
     middle: Array = (ordered[..., (count - 1) // 2] + ordered[..., count // 2]) / 2
     return middle
+
+
+def percentiles(values: Array, percents: Sequence[float]) -> Array:
+    """As `np.percentile` on a row of finite numbers, and several times as fast."""
+    positions = np.multiply(percents, (len(values) - 1) / 100)
+    below, ordered = positions.astype(int), np.sort(values)
+    low, high = ordered[below], ordered.take(below + 1, mode="clip")
+    return np.asarray(low + (positions - below) * (high - low))
 
 
 def robust_sigma(values: Array) -> float:

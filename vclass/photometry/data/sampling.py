@@ -20,6 +20,11 @@ SKY_PER_D = {
 """The frequencies at which the sky changes a constant star's measurements from the ground."""
 
 
+def fraction(cycles: Array) -> Array:
+    """The phase from 0 to 1, several times as fast as `cycles % 1`."""
+    return np.asarray(cycles - np.floor(cycles))
+
+
 def has_runs(curve: LightCurve) -> bool:
     """Whether nearly all points follow each other at the cadence, and not in a survey's pairs or fours."""
     return curve.cadence_s < MAX_RUN_STEP_S and bool(np.mean(np.diff(curve.time_s) < 4 * curve.cadence_s) > 0.87)

@@ -6,6 +6,7 @@ import numpy as np
 
 from vclass.core.items import DAY_S, Array
 from vclass.photometry.data.curve import LightCurve
+from vclass.photometry.data.robust import median
 
 NIGHTS_APART_S = 15 * DAY_S
 MAX_CAMPAIGN_S = 500 * DAY_S
@@ -18,13 +19,13 @@ def find_visit_starts(time_s: Array) -> Array:
     So a TESS sector with its mid-way gap is one visit, and GALEX eclipses or nights are several.
     """
     steps = np.diff(time_s)
-    starts = np.flatnonzero(np.r_[True, steps > max(30 * np.median(steps[steps > 0]), 600)])
+    starts = np.append(0, 1 + np.flatnonzero(steps > max(30 * float(median(steps[steps > 0])), 600)))
     while len(starts) > 1:
-        durations = time_s[np.r_[starts[1:], len(time_s)] - 1] - time_s[starts]
+        durations = time_s[np.append(starts[1:], len(time_s)) - 1] - time_s[starts]
         parts = steps[starts[1:] - 1] > np.maximum(durations[:-1], durations[1:])
         if parts.all():
             break
-        starts = starts[np.r_[True, parts]]
+        starts = starts[np.append(True, parts)]
     return starts
 
 

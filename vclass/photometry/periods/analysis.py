@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import betainc, ndtri
 
 from vclass.core.items import Array, cached_per_item
 from vclass.photometry.data.band import BAND_UHZ, DETECTION_FAP
 from vclass.photometry.data.curve import LightCurve
-from vclass.photometry.data.robust import robust_sigma
-from vclass.photometry.data.sampling import MIN_SURVEY_NIGHTS, is_fast
+from vclass.photometry.data.robust import median, robust_sigma
+from vclass.photometry.data.sampling import MIN_SURVEY_NIGHTS, fraction, is_fast
 from vclass.photometry.data.star import Star
 from vclass.photometry.data.units import CYCLES_PER_DAY
+from vclass.photometry.periods.harmonics import harmonic_columns, normal_equations, solve
 from vclass.photometry.periods.points import Points, star_points
 from vclass.photometry.periods.search import Candidate, Search, search_period, with_frequency
 from vclass.photometry.periods.series import MAX_BIN_D, Series, combine_bands
-from vclass.photometry.periods.shape import Shape, harmonic_columns
+from vclass.photometry.periods.shape import Shape
 from vclass.photometry.periods.transform import (
     DENSE_LIMIT_PER_D,
     OVERSAMPLING,
@@ -28,6 +28,7 @@ from vclass.photometry.periods.transform import (
 )
 from vclass.photometry.spectrum.artefacts import had_thrusters
 from vclass.photometry.spectrum.peaks import Peak, search_peaks
+from vclass.spectra.fast import phasors
 
 MIN_PERIOD_POINTS = 20
 MIN_FAST_POINTS = 30
@@ -98,11 +99,12 @@ class Analysis:
         """Of the fold or its first harmonic. Magnitudes count by rank, so that outliers cannot fake a period."""
         fit, series = self.fit, self.series
         root = np.sqrt(series.weight)
-        scores = ndtri((series.value.argsort().argsort() + 1) / (len(series) + 1))
+        scores = np.empty(len(series))
+        scores[series.value.argsort()] = ndtri(np.arange(1, len(series) + 1) / (len(series) + 1))
         scores = (scores - series.weight @ scores / len(series)) * root
-        harmonic = np.fft.rfft(fit.curve)[1] * np.exp(2j * np.pi * fit.phase)
+        harmonic = np.fft.rfft(fit.curve)[1] * phasors(fit.phase)
         chances = []
-        for model, parameters in ((fit.at(fit.phase), fit.parameters - 1), (harmonic.real, 2)):
+        for model, parameters in ((fit.fitted, fit.parameters - 1), (harmonic.real, 2)):
             model = (model - series.weight @ model / len(series)) * root
             model /= np.linalg.norm(model) + 1e-300
             explained = max(float(scores @ model), 0) ** 2 / float(scores @ scores)
@@ -120,7 +122,7 @@ class Analysis:
         scatter comes from the data and not from the error bars, and `points` is the effective number.
         """
         freedom = max(points - parameters - 1, 1)
-        single = float(betainc(freedom / 2, parameters / 2, np.clip(1 - explained, 0, 1)))
+        single = float(betainc(freedom / 2, parameters / 2, min(max(1 - explained, 0), 1)))
         if single < 1e-300:
             return 0.0
         searched = self.search.transform.count / OVERSAMPLING
@@ -130,13 +132,10 @@ class Analysis:
     @cached_property
     def alternation(self) -> Alternation:
         fit, weight = self.fit, self.series.weight
-        cycles = self.series.time_d * fit.frequency_per_d
-        depth = (fit.at(fit.phase) - fit.at(np.array(fit.brightest_phase))) / fit.amplitude
-        level = float(np.median(depth))
-        at_minima = (
-            np.maximum(depth - level, 0) / max(1 - level, 0.1) * np.sign(np.cos(np.pi * (cycles - fit.faintest_phase)))
-        )
-        at_maxima = np.sin(np.pi * (cycles - fit.faintest_phase))
+        wave = phasors((self.series.time_d * fit.frequency_per_d - fit.faintest_phase) / 2)
+        depth = 1 + (fit.fitted - fit.faintest) / fit.amplitude
+        level = float(median(depth))
+        at_minima, at_maxima = np.maximum(depth - level, 0) / max(1 - level, 0.1) * np.sign(wave.real), wave.imag
         values = []
         for shape in (at_minima, at_maxima):
             shape = shape - weight @ shape / len(shape)
@@ -150,28 +149,28 @@ class Analysis:
     def minimum_width(self) -> float:
         """In phase, at half the amplitude."""
         fit = self.fit
-        return float(np.mean(fit.curve > fit.at(np.array(fit.faintest_phase)) - 0.5 * fit.amplitude))
+        return np.count_nonzero(fit.curve > fit.faintest - 0.5 * fit.amplitude) / len(fit.curve)
 
     @cached_property
     def secondary(self) -> Secondary:
         """Half a cycle after the main minimum, or wherever an eccentric orbit puts it."""
         fit, weight = self.fit, self.series.weight
-        phase = (fit.phase - fit.faintest_phase) % 1
-        reach = float(np.clip(0.55 * self.minimum_width, 0.004, 0.1))
-        outside = np.abs(phase - 0.5) < 0.5 - min(2.5 * reach, 0.22)
-        grid = np.linspace(0.12, 0.88, 305)
-        elsewhere = float(grid[fit.at(grid + fit.faintest_phase).argmax()])
+        phase = fraction(fit.phase - fit.faintest_phase)
+        reach = min(max(0.55 * self.minimum_width, 0.004), 0.1)
+        outside = weight * (np.abs(phase - 0.5) < 0.5 - min(2.5 * reach, 0.22))
+        places = [(0.5, 0.0)]
+        if self.minimum_width < 0.1:
+            grid = np.linspace(0.12, 0.88, 305)
+            places.append((float(grid[fit.at(grid + fit.faintest_phase).argmax()]), 2.5))
         found = [Secondary(0.0, 0.0)]
-        for centre, handicap in ((0.5, 0), (elsewhere, 2.5)) if self.minimum_width < 0.1 else ((0.5, 0),):
-            inside = outside & (np.abs(phase - centre) < reach)
-            beside = outside & (np.abs(phase - centre) > 1.5 * reach)
-            if inside.any() and beside.any():
-                means = [np.average(self.series.value[part], weights=weight[part]) for part in (inside, beside)]
-                scatter = (
-                    np.average(fit.residual[outside] ** 2, weights=weight[outside]) * len(weight) / fit.independent
-                )
-                error = np.sqrt(scatter * (1 / weight[inside].sum() + 1 / weight[beside].sum())) + 1e-12
-                found.append(Secondary((means[0] - means[1]) / fit.amplitude, (means[0] - means[1]) / error - handicap))
+        for centre, handicap in places:
+            apart = np.abs(phase - centre)
+            inside, beside = outside * (apart < reach), outside * (apart > 1.5 * reach)
+            if (within := inside.sum()) and (without := beside.sum()):
+                depth = (inside / within - beside / without) @ self.series.value
+                scatter = outside @ fit.residual**2 / outside.sum() * len(weight) / fit.independent
+                error = np.sqrt(scatter * (1 / within + 1 / without)) + 1e-12
+                found.append(Secondary(depth / fit.amplitude, depth / error - handicap))
         return max(found[1:] or found, key=lambda each: each.z)
 
     @cached_property
@@ -182,11 +181,13 @@ class Analysis:
         """
         mag, band = self.points.mag[self.points.kept], self.points.band[self.points.kept]
         scaled = np.zeros(len(mag))
-        for members in (band == number for number in np.unique(band)):
-            departure = mag[members] - np.median(mag[members])
-            scaled[members] = departure / max(1.48 * np.median(np.abs(departure)), 0.02 * departure.std(), 1e-9)
-        runs = [sliding_window_view(sign * scaled, length) for sign in (-1, 1) for length in (2, 3)]
-        return np.array([run.min(axis=1).max() for run in runs])
+        for members in (band == number for number in self.series.bands):
+            departure = mag[members] - median(mag[members])
+            scaled[members] = departure / max(1.48 * median(np.abs(departure)), 0.02 * departure.std(), 1e-9)
+        signed = np.array([-scaled, scaled])
+        twos = np.minimum(signed[:, 1:], signed[:, :-1])
+        threes = np.minimum(twos[:, 1:], twos[:, :-1])
+        return np.array([twos.max(axis=1), threes.max(axis=1)]).T.ravel()
 
     @cached_property
     def second_fap(self) -> float:
@@ -205,10 +206,8 @@ class Analysis:
         """The strongest period in the residuals."""
         series = self.series.with_values(self.fit.residual)
         frequency = float(highest_peaks(self.residual_power, 1)[0][0]) * self.search.transform.step_per_d
-        design = harmonic_columns(series.time_d * frequency, 1)
-        weighted = design * series.weight
-        sums = weighted @ series.value
-        solution = np.linalg.solve(weighted @ design.T + 0.5 * np.eye(3), sums)
+        normal, sums = normal_equations(series, frequency, 1)
+        solution = solve(normal + 0.5 * np.eye(3), sums)
         explained = float(solution @ sums) / len(series) / series.variance
         return Sine(frequency, 2 * float(np.hypot(*solution[1:])), explained)
 
@@ -255,7 +254,7 @@ def _clipped(points: Points, search: Search, clip_sigma: float) -> Points:
     time_d = points.time_d - series.origin_d
     trend = 0 if search.trend is None else np.interp(time_d, series.time_d, search.trend)
     left = points.mag - (fit.at(time_d * fit.frequency_per_d) + trend) * series.scales[points.band]
-    for members in (points.kept & (points.band == band) for band in np.unique(series.band)):
+    for members in (points.kept & (points.band == band) for band in series.bands):
         own = left[members] - np.median(left[members])
         kept[members] = np.abs(own) <= clip_sigma * (robust_sigma(own) or np.inf)
     return replace(points, kept=kept)
@@ -264,11 +263,11 @@ def _clipped(points: Points, search: Search, clip_sigma: float) -> Points:
 @cached_per_item
 def has_enough_points(star: Star) -> bool:
     points = star_points(star)
-    return len(np.unique(points.time_d[points.kept])) >= MIN_PERIOD_POINTS + 2 * (
-        len(np.unique(points.band[points.kept])) - 1
-    )
+    times = 1 + np.count_nonzero(np.diff(points.time_d[points.kept]))
+    return bool(times >= MIN_PERIOD_POINTS + 2 * (np.count_nonzero(np.bincount(points.band[points.kept])) - 1))
 
 
+@cached_per_item
 def skip_reason(star: Star) -> str:
     """Why a star gets no class, or empty."""
     if not has_enough_points(star):

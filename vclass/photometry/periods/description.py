@@ -5,8 +5,9 @@ import numpy as np
 from vclass.photometry.data.band import DETECTION_FAP
 from vclass.photometry.data.sampling import near_a_day
 from vclass.photometry.periods.analysis import Analysis
+from vclass.photometry.periods.harmonics import normal_equations
 from vclass.photometry.periods.period import NARROW_ECLIPSE
-from vclass.photometry.periods.shape import CURVE_POINTS, PHASES, Shape, harmonic_columns
+from vclass.photometry.periods.shape import CURVE_POINTS, PHASES, Shape
 from vclass.photometry.periods.transform import highest_peaks
 
 MIN_SIGMAS = 2.0
@@ -17,11 +18,9 @@ RADIAL_RATIOS = (0.6, 0.85)
 
 def fourier_shape(fit: Shape) -> tuple[float | None, float | None]:
     """R21, and φ31 in degrees, of the magnitudes as a series of cosines (Simon & Lee 1981, ApJ 248, 291)."""
-    series = fit.series
-    design = harmonic_columns(fit.phase, max(min((fit.parameters - 1) // 2, 12), 3))
-    weighted = design * series.weight
-    covariance = np.linalg.inv(weighted @ design.T + 1e-3 * np.diag(np.arange(len(design)) ** 2 + 1e-3))
-    solution = covariance @ weighted @ series.value
+    normal, sums = normal_equations(fit.series, fit.frequency_per_d, max(min((fit.parameters - 1) // 2, 12), 3))
+    covariance = np.linalg.inv(normal + 1e-3 * np.diag(np.arange(len(sums)) ** 2 + 1e-3))
+    solution = covariance @ sums
     terms = solution[1:7:2] - 1j * solution[2:7:2]
     errors = np.sqrt(covariance.diagonal()[1:7].reshape(3, 2).mean(axis=1) * fit.residual_variance)
     is_clear = np.abs(terms) > MIN_SIGMAS * errors

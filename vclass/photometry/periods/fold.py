@@ -62,7 +62,7 @@ def fold_star(star: Star, period: Period, epoch_s: float | None = None, bins: in
     points, fit, trend = analyse(star).points, period.fit, star_trend(star, period)
     epoch_d = period.epoch_d if epoch_s is None else star.zero_d + epoch_s / DAY_S
     curve = fit.at(CURVE_PHASES + (epoch_d - fit.series.origin_d) * fit.frequency_per_d)
-    curves = {int(n): fit.series.zero_points[n] + fit.series.scales[n] * curve for n in np.unique(fit.series.band)}
+    curves = {int(n): fit.series.zero_points[n] + fit.series.scales[n] * curve for n in fit.series.bands}
     return Fold(
         fit.frequency_per_d / CYCLES_PER_DAY,
         (epoch_d - star.zero_d) * DAY_S,

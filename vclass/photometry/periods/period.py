@@ -86,7 +86,7 @@ def _holds(fit: Shape, fap: float, label: str) -> bool:
     if label == "other":
         return fap < DETECTION_FAP and cycles > 2 * MIN_CYCLES and fit.explained > 0.25
     if label == "eclipsing" and cycles < MIN_CYCLES:  # one eclipse gives no period
-        dark = fit.series.time_d[fit.series.value > fit.at(np.array(fit.faintest_phase)) - 0.5 * fit.amplitude]
+        dark = fit.series.time_d[fit.series.value > fit.faintest - 0.5 * fit.amplitude]
         return bool(len(dark) and np.ptp(dark) * fit.frequency_per_d > 0.4)
     return label != "nov" and cycles > 1.1
 

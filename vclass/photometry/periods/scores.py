@@ -14,11 +14,13 @@ DIP_WIDTHS = np.array([0.004, 0.008, 0.016, 0.032, 0.06])
 """The σ of a Gaussian eclipse, in phase."""
 DIP_PARAMETERS = 4
 SECONDARY_PARAMETERS = 1.5
+CELLS_AT_ONCE = 16_000
+"""So many stay in the processor's cache."""
 
 _ORDERS = np.array([0, *(sign * order for order in range(1, MAX_HARMONICS + 1) for sign in (1, -1))])
 _PHASES = np.fft.fftfreq(BINS)
 _DIPS = np.exp(-0.5 * (_PHASES / DIP_WIDTHS[:, None]) ** 2)
-_DIP_SPECTRA, _SQUARED_DIP_SPECTRA = (np.fft.rfft(shape).real.astype(np.float32) for shape in (_DIPS, _DIPS**2))
+_DIP_SPECTRA = np.fft.rfft([_DIPS, _DIPS, _DIPS**2]).astype(np.complex64)[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,11 +68,16 @@ def best_dip(series: Series, frequency_per_d: float) -> tuple[float, float]:
 
 def _fold_spectra(series: Series, frequency_per_d: Array) -> Array:
     """The Fourier transforms of the binned weights and values, shaped (2, frequencies, harmonics)."""
-    count, share = len(frequency_per_d), series.weight / len(series)
-    cells = np.floor((frequency_per_d * BINS)[:, None] * series.time_d + 0.5).astype(np.int64) & (BINS - 1)
-    cells = cells + BINS * np.arange(2 * count).reshape(2, count, 1)
-    terms = np.repeat([share, share * series.value / np.sqrt(series.variance)], count, axis=0)
-    return np.asarray(fft.rfft(np.bincount(cells.ravel(), terms.ravel(), 2 * count * BINS).reshape(2, count, BINS)))
+    # Weights and values are summed in one pass, as the parts of complex numbers.
+    terms = series.weight / len(series) * (1 + 1j / np.sqrt(series.variance) * series.value)
+    sums = np.zeros((len(frequency_per_d), BINS), complex)
+    at_once = max(CELLS_AT_ONCE // len(series), 1)
+    for start in range(0, len(sums), at_once):
+        part = slice(start, start + at_once)
+        cells = np.rint((frequency_per_d[part] * BINS)[:, None] * series.time_d).astype(np.intp) & (BINS - 1)
+        cells += BINS * np.arange(len(cells))[:, None]
+        np.add.at(sums[part].ravel(), cells.ravel(), terms[None].repeat(len(cells), axis=0).ravel())
+    return np.asarray(fft.rfft([sums.real, sums.imag]))
 
 
 def _explained_by_waves(weights: Array, values: Array, harmonics: int, points: int) -> Array:
@@ -90,9 +97,8 @@ def _explained_by_waves(weights: Array, values: Array, harmonics: int, points: i
 
 def _explained_by_dips(weights: Array, values: Array, points: int) -> tuple[Array, Array, Array, Array]:
     """The share that the best dip explains, alone and with one half a cycle later; and its phase and width."""
-    weights, values = weights.astype(np.complex64)[:, None], values.astype(np.complex64)[:, None]
-    overlap, inside = fft.irfft(values * _DIP_SPECTRA), fft.irfft(weights * _DIP_SPECTRA)
-    norm = fft.irfft(weights * _SQUARED_DIP_SPECTRA) - inside**2 + np.float32(0.3 / points)
+    overlap, inside, squares = fft.irfft(np.array([values, weights, weights], np.complex64)[:, :, None] * _DIP_SPECTRA)
+    norm = squares - inside**2 + np.float32(0.3 / points)
     gain = np.maximum(overlap, 0) ** 2 / norm
     rows = np.arange(len(gain))
     width, phase = np.divmod(gain.reshape(len(gain), -1).argmax(axis=1), BINS)

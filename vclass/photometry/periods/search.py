@@ -6,14 +6,17 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from vclass.core.items import DAY_S, Array
+from vclass.photometry.data.robust import percentiles
 from vclass.photometry.data.sampling import near_a_day
+from vclass.photometry.periods.harmonics import harmonic_columns
 from vclass.photometry.periods.scores import Folds, score_folds
 from vclass.photometry.periods.series import Series
-from vclass.photometry.periods.shape import Shape, fit_curve, harmonic_columns
+from vclass.photometry.periods.shape import Shape, fit_curve
 from vclass.photometry.periods.transform import (
     OVERSAMPLING,
     WIDE_LIMIT_PER_D,
     Transform,
+    distinct,
     harmonic_series,
     highest_peaks,
     is_on_a_grid,
@@ -92,27 +95,29 @@ def related(first_per_d: float, second_per_d: float, span_d: float) -> bool:
 def _search(series: Series, transform: Transform) -> Search:
     power = transform.power(series)
     peaks, _ = highest_peaks(transform.in_range(power), 300)
-    has_dips = series.weight @ series.value**3 / len(series) > 0.9 * series.variance**1.5 and len(series) < 1500
+    has_dips = (series.weight * series.value) @ series.value**2 / len(series) > 0.9 * series.variance**1.5 and len(
+        series
+    ) < 1500
     fundamentals = harmonic_series(power, peaks, HARMONIC_SERIES_WITH_DIPS if has_dips else HARMONIC_SERIES)
-    trials = np.r_[peaks[:PEAKS], peaks[:PEAKS] / 2, fundamentals]
+    trials = np.concatenate([peaks[:PEAKS], peaks[:PEAKS] / 2, fundamentals])
     if not series.is_continuous:  # slow peaks may be outdone by their daily aliases
-        trials = np.r_[trials, highest_peaks(power[: max(int(0.1 / transform.step_per_d), 16)], 2)[0]]
+        trials = np.append(trials, highest_peaks(power[: max(int(0.1 / transform.step_per_d), 16)], 2)[0])
     trials = np.maximum(trials, 0.5 * OVERSAMPLING) * transform.step_per_d
 
     if transform.period_range_d:  # its middle stands in where it holds no peak
         trials = np.r_[trials[transform.allows(trials)], 2 / sum(transform.period_range_d)]
     independent = series.independent(series.value, floor=60)
     scores = _scores(series, score_folds(series, trials, independent))
-    best = _distinct(trials[np.argsort(-scores)], 0.15 / series.span_d)[:REFINED]
+    best = distinct(trials[np.argsort(-scores)], 0.15 / series.span_d)[:REFINED]
     first = fit_curve(series, best[0], independent)
     independent = first.independent
     if first.is_dip:  # a few eclipses also line up at simple ratios to their period
         trials = np.r_[best, first.frequency_per_d * _RATIOS]
         trials = trials[(trials < transform.count * transform.step_per_d * 1.01) & transform.allows(trials)]
         scores = _scores(series, score_folds(series, trials, independent))
-        best = _distinct(trials[np.argsort(-scores)], 0.15 / series.span_d)[:REFINED]
+        best = distinct(trials[np.argsort(-scores)], 0.15 / series.span_d)[:REFINED]
     best, scores = _refined(series, best, independent)
-    if len(np.unique(series.band)) > 1:
+    if len(series.bands) > 1:
         series, scores = _with_free_zero_points(series, best, scores, independent)
     order = np.argsort(-scores)
 
@@ -141,10 +146,6 @@ def _log_prior(frequency_per_d: Array, span_d: float) -> Array:
     """Flat in log period, but for a rise between 0.1 and 1 d, where most periodic stars lie."""
     common = np.exp(-0.5 * (np.log(frequency_per_d / 3) / 0.8) ** 2)
     return np.asarray(COMMON_PERIOD_BONUS * common - np.log(frequency_per_d * span_d + 1))
-
-
-def _distinct(frequencies: Array, tolerance: float) -> Array:
-    return frequencies[~np.triu(np.abs(frequencies[:, None] - frequencies) < tolerance, 1).any(axis=0)]
 
 
 def _refined(series: Series, frequencies: Array, independent: float) -> tuple[Array, Array]:
@@ -221,7 +222,7 @@ def _eclipses_under_spots(found: Search) -> Search | None:
         return None
     window = 2 * max(round(0.4 / series.step_d), 3) + 1
     rest = series.with_values(series.value - median_filter(series.value, window, mode="nearest"))
-    bright, middle, faint = np.percentile(rest.value, [0.3, 50, 99.7])
+    bright, middle, faint = percentiles(rest.value, [0.3, 50, 99.7])
     if faint - middle < 2 * (middle - bright):
         return None
     eclipses = _search(rest, found.transform)

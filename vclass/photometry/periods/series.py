@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from vclass.core.items import Array
+from vclass.photometry.data.robust import median, percentiles
 from vclass.photometry.data.sampling import MIN_SURVEY_NIGHTS, NIGHT_GAP_D
 from vclass.photometry.periods.points import Points
 
@@ -41,6 +42,11 @@ class Series:
         return float(self.time_d[-1] - self.time_d[0])
 
     @cached_property
+    def bands(self) -> Array:
+        """Those that have points."""
+        return np.flatnonzero(np.bincount(self.band))
+
+    @cached_property
     def steps_d(self) -> Array:
         """Between the points of the best-observed band."""
         steps = np.diff(self.time_d[self.band == np.bincount(self.band).argmax()])
@@ -48,7 +54,7 @@ class Series:
 
     @cached_property
     def step_d(self) -> float:
-        return float(np.median(self.steps_d))
+        return float(median(self.steps_d))
 
     @cached_property
     def is_dense(self) -> bool:
@@ -97,7 +103,7 @@ def combine_bands(points: Points, binned: bool = True) -> Series:
         time_d, mag, error, band = _binned(time_d, mag, error, band)
     zero_points, scales = np.full(len(points.bands), np.nan), np.ones(len(points.bands))
     value, variance = np.zeros(len(mag)), np.ones(len(mag))
-    present, crowding = np.unique(band), _crowding(time_d)
+    present, crowding = np.flatnonzero(np.bincount(band)), _crowding(time_d)
     for number in present:
         members = band == number
         limited = _limited(mag[members])
@@ -117,17 +123,17 @@ def combine_bands(points: Points, binned: bool = True) -> Series:
 
 def _crowding(time_d: Array) -> Array:
     """Under one in a survey's few nights of continuous exposures, which would otherwise outweigh all its years."""
-    night = np.cumsum(np.r_[0, np.diff(time_d) > NIGHT_GAP_D])
+    night = np.cumsum(np.diff(time_d, prepend=time_d[0]) > NIGHT_GAP_D)
     counts = np.bincount(night)
-    if len(counts) < MIN_SURVEY_NIGHTS or np.median(counts) > 12:
+    if len(counts) < MIN_SURVEY_NIGHTS or median(counts) > 12:
         return np.ones(len(time_d))
-    return np.asarray(np.minimum(max(3 * np.median(counts), 8) / counts, 1)[night])
+    return np.asarray(np.minimum(max(3 * float(median(counts)), 8) / counts, 1)[night])
 
 
 def _binned(time_d: Array, mag: Array, error: Array, band: Array) -> tuple[Array, Array, Array, Array]:
     if len(time_d) <= BINNED_POINTS:
         return time_d, mag, error, band
-    step = float(np.median(np.diff(time_d[band == np.bincount(band).argmax()])))
+    step = float(median(np.diff(time_d[band == np.bincount(band).argmax()])))
     width = min(np.ceil(len(time_d) / BINNED_POINTS), MAX_BIN_D // step) * step if step else MAX_BIN_D
     if width < 1.5 * step and len(time_d) <= MAX_POINTS:
         return time_d, mag, error, band
@@ -157,11 +163,12 @@ def _limited(mag: Array) -> Array:
 def _variances(mag: Array, error: Array) -> Array:
     """With a floor, since neither the error bars nor the model are exact."""
     known = np.isfinite(error)
-    typical = float(np.median(error[known])) if known.any() else max(0.3 * float(mag.std()), 1e-9)
+    typical = float(median(error[known])) if known.any() else max(0.3 * float(mag.std()), 1e-9)
     error = np.where(known, error, typical)
-    floor = min(typical, 2 * float(np.percentile(error, 25)))
+    floor = min(typical, 2 * float(percentiles(error, [25])[0]))
     weight = 1 / (error**2 + floor**2)
-    scatter = float(np.sqrt(np.average((mag - np.average(mag, weights=weight)) ** 2, weights=weight)))
+    weight /= weight.sum()
+    scatter = float(np.sqrt(weight @ (mag - weight @ mag) ** 2))
     variances: Array = error**2 + floor**2 + (0.2 * scatter) ** 2
     return variances
 

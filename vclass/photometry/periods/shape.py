@@ -5,20 +5,24 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg.lapack import dtrtrs
+from scipy.linalg.lapack import dpotrf, dtrtrs
 
 from vclass.core.items import Array
+from vclass.photometry.data.sampling import fraction
+from vclass.photometry.periods.harmonics import harmonic_columns, normal_equations, solve
 from vclass.photometry.periods.scores import best_dip
 from vclass.photometry.periods.series import Series
-from vclass.spectra.fast import phasors
 
 CURVE_POINTS = 1024
 PHASES = np.arange(CURVE_POINTS) / CURVE_POINTS
-_CLOSED_POINTS = np.arange(CURVE_POINTS + 1.0)
 MAX_HARMONICS = 24
 ROUND, FLAT = 2, 8
 """The exponents of a grazing eclipse, which is a Gaussian, and of a total one or a transit."""
 MIN_FLAT_POINTS = 12
+_SINGLE_PHASES = PHASES.astype(np.float32)
+_HARMONICS = harmonic_columns(PHASES, MAX_HARMONICS)
+_RIDGE = np.diag(0.03 * (np.arange(1, len(_HARMONICS) + 1) // 2) ** 2 + 1e-6)
+_DIP_RIDGE, _DAMPING = 0.05 * np.eye(7), 0.3 * np.eye(4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,19 +37,25 @@ class Shape:
 
     @cached_property
     def phase(self) -> Array:
-        cycles = self.series.time_d * self.frequency_per_d
-        return np.asarray(cycles - np.floor(cycles))
+        return fraction(self.series.time_d * self.frequency_per_d)
 
     @cached_property
-    def _closed_curve(self) -> Array:
-        return np.append(self.curve, self.curve[0])
+    def _rises(self) -> Array:
+        return np.concatenate([self.curve[1:], self.curve[:1]]) - self.curve
 
     def at(self, phase: Array) -> Array:
-        return np.asarray(np.interp(phase % 1 * CURVE_POINTS, _CLOSED_POINTS, self._closed_curve))
+        position = phase * CURVE_POINTS
+        whole = np.floor(position)
+        index = whole.astype(np.intp) & (CURVE_POINTS - 1)
+        return np.asarray(self.curve[index] + (position - whole) * self._rises[index])
+
+    @cached_property
+    def fitted(self) -> Array:
+        return self.at(self.phase)
 
     @cached_property
     def residual(self) -> Array:
-        return np.asarray(self.series.value - self.at(self.phase))
+        return np.asarray(self.series.value - self.fitted)
 
     @cached_property
     def residual_variance(self) -> float:
@@ -62,32 +72,38 @@ class Shape:
         return self.series.independent(self.residual)
 
     @cached_property
-    def _observed_curve(self) -> Array:
-        """NaN in wide gaps, where the curve is free."""
-        counts = np.bincount((self.phase * 32).astype(int) % 32, minlength=32)
-        return np.where(
-            np.repeat(counts + np.roll(counts, 1) + np.roll(counts, -1), CURVE_POINTS // 32), self.curve, np.nan
-        )
+    def _extremes(self) -> tuple[int, int]:
+        """Where in `curve` the star is faintest and brightest, outside wide gaps, in which the curve is free."""
+        cells = (self.phase * 32).astype(int)
+        is_covered = np.zeros(32, bool)
+        is_covered[(cells + np.array([[-1], [0], [1]])) & 31] = True
+        covered = np.flatnonzero(is_covered.repeat(CURVE_POINTS // 32))
+        values = self.curve[covered]
+        return int(covered[values.argmax()]), int(covered[values.argmin()])
 
-    @cached_property
+    @property
     def faintest_phase(self) -> float:
-        return float(PHASES[np.nanargmax(self._observed_curve)])
+        return self._extremes[0] / CURVE_POINTS
 
-    @cached_property
+    @property
     def brightest_phase(self) -> float:
-        return float(PHASES[np.nanargmin(self._observed_curve)])
+        return self._extremes[1] / CURVE_POINTS
+
+    @property
+    def faintest(self) -> float:
+        return float(self.curve[self._extremes[0]])
 
     @cached_property
     def amplitude(self) -> float:
         """From peak to peak."""
-        return max(float(np.nanmax(self._observed_curve) - np.nanmin(self._observed_curve)), 1e-9)
+        return max(self.faintest - float(self.curve[self._extremes[1]]), 1e-9)
 
     def frequency_step(self) -> tuple[float, float]:
         """The Gauss–Newton step to the best frequency, and its standard error, widened for correlated residuals."""
         time_d, weight = self.series.time_d, self.series.weight
         slope = (self.at(self.phase + 1 / CURVE_POINTS) - self.at(self.phase - 1 / CURVE_POINTS)) * CURVE_POINTS / 2
         leverage = weight * slope**2 + 1e-30
-        change = slope * (time_d - np.average(time_d, weights=leverage))
+        change = slope * (time_d - leverage @ time_d / leverage.sum())
         information = max(float(weight @ change**2), 1e-30)
         error = np.sqrt(self.residual_variance / information * len(time_d) / self.independent)
         return float((weight * change) @ self.residual) / information, float(error)
@@ -95,84 +111,86 @@ class Shape:
 
 def fit_curve(series: Series, frequency_per_d: float, independent: float) -> Shape:
     """A Fourier series of the order that the data support, or two eclipses on one (Mowlavi et al. 2017)."""
-    cycles = series.time_d * frequency_per_d
-    harmonics = int(_within(len(series) // 8, 2, MAX_HARMONICS))
-    design = harmonic_columns(cycles, harmonics)
-    ridge = 0.03 * ((np.arange(len(design)) + 1) // 2) ** 2
-    sizes = np.arange(3, len(design) + 1, 2)
-    score, coefficients = _best_leading_columns(series, design, ridge, sizes, independent)
+    normal, sums = normal_equations(series, frequency_per_d, min(max(len(series) // 8, 2), MAX_HARMONICS))
+    sizes = np.arange(3, len(sums) + 1, 2)
+    score, coefficients = _best_leading_terms(
+        series, normal + _RIDGE[: len(sums), : len(sums)], sums, sizes, independent
+    )
     waves = Shape(series, frequency_per_d, coefficients @ _HARMONICS[: len(coefficients)], len(coefficients), False)
     if len(coefficients) <= 5 and len(series) > 80 and waves.explained > 0.5:
         return waves
-    dips, dip_score = _fit_dips(series, frequency_per_d, design, independent)
+    dips, dip_score = _fit_dips(series, frequency_per_d, independent)
     return dips if dip_score > score else waves
 
 
-def harmonic_columns(cycles: Array, harmonics: int) -> Array:
-    """Rows of 1, cos φ, sin φ, cos 2φ, …"""
-    waves = np.cumprod(np.broadcast_to(phasors(cycles), (harmonics, len(cycles))), axis=0)
-    columns = np.ones((2 * harmonics + 1, len(cycles)))
-    columns[1::2], columns[2::2] = waves.real, waves.imag
-    return columns
-
-
-_HARMONICS = harmonic_columns(PHASES, MAX_HARMONICS)
-
-
-def _best_leading_columns(
-    series: Series, design: Array, ridge: Array | float, sizes: Array, independent: float
+def _best_leading_terms(
+    series: Series, normal: Array, sums: Array, sizes: Array, independent: float
 ) -> tuple[float, Array]:
-    """Of the fits with the first `sizes` columns, the score and coefficients of the best."""
-    weighted = design * series.weight
-    factor = np.linalg.cholesky(weighted @ design.T + np.eye(len(design)) * (ridge + 1e-6))
-    parts = dtrtrs(factor.T, weighted @ series.value, trans=1)[0]
-    left = np.maximum(1 - np.cumsum(parts**2)[sizes - 1] / (series.variance * len(series)), 1e-7)
-    scores = -0.5 * independent * (1 - sizes / len(series)) * np.log(left) - 0.4 * np.log(independent) * sizes
-    size = sizes[scores.argmax()]
-    return float(scores.max()), dtrtrs(factor[:size, :size].T, parts[:size])[0]
+    """Of the fits with the first `sizes` terms, the score and coefficients of the best."""
+    factor = dpotrf(normal)[0]
+    parts = dtrtrs(factor, sums, trans=1)[0]
+    left = np.maximum(1 - (parts**2).cumsum()[sizes - 1] / (series.variance * len(series)), 1e-7)
+    scores = -0.5 * independent * (1 - sizes / len(series)) * np.log(left) - 0.4 * math.log(independent) * sizes
+    size = sizes[best := scores.argmax()]
+    return float(scores[best]), dtrtrs(factor[:size, :size], parts[:size])[0]
 
 
-def _fit_dips(series: Series, frequency_per_d: float, waves: Array, independent: float) -> tuple[Shape, float]:
-    cycles = series.time_d * frequency_per_d
+def _fit_dips(series: Series, frequency_per_d: float, independent: float) -> tuple[Shape, float]:
+    phase = fraction(series.time_d * frequency_per_d).astype(np.float32)
     (centre, width), power = best_dip(series, frequency_per_d), ROUND
     for _ in range(2):
-        centre, width = _improved_dip(series, cycles, centre, width, ROUND)
-    primary = _dip(cycles, centre, width)
+        centre, width = _improved_dip(series, phase, centre, width, ROUND)
+    primary = _dip(phase, centre, width)
     if primary.sum() >= MIN_FLAT_POINTS:
         flat = centre, 1.25 * width
         for _ in range(3):
-            flat = _improved_dip(series, cycles, *flat, FLAT)
-        if _gain(series, box := _dip(cycles, *flat, FLAT)) > _gain(series, primary):
+            flat = _improved_dip(series, phase, *flat, FLAT)
+        if _gain(series, box := _dip(phase, *flat, FLAT)) > _gain(series, primary):
             (centre, width), power, primary = flat, FLAT, box
-    rest = series.value - primary * (series.weight @ (primary * series.value)) / (series.weight @ primary**2 + 1e-9)
-    other = _secondary_phase(series, cycles, rest, centre, width)
-    design = np.vstack([waves[0], primary, _dip(cycles, other, width, power), waves[3:5], waves[1:3]])
-    score, coefficients = _best_leading_columns(series, design, 0.05, np.array([2, 3, 5, 7]), independent)
-    dips = (_dip(PHASES, own, width, power) for own in (centre, other))
-    shapes = np.vstack([_HARMONICS[0], *dips, _HARMONICS[[3, 4, 1, 2]]])
-    fit = Shape(series, frequency_per_d, coefficients @ shapes[: len(coefficients)], len(coefficients) + 2, True)
-    return fit, score - 0.8 * np.log(independent) if coefficients[1] > 0 else -np.inf
+    weighted = series.weight * primary
+    rest = series.value - primary * (weighted @ series.value / (weighted @ primary + 1e-9))
+    other = _secondary_phase(series, phase, rest, centre, width)
+
+    def terms(phase: Array) -> Array:
+        slow, fast = np.float32(2 * np.pi) * phase, np.float32(4 * np.pi) * phase
+        dips = (_dip(phase, own, width, power) for own in (centre, other))
+        return np.array([np.ones(len(phase)), *dips, np.cos(fast), np.sin(fast), np.cos(slow), np.sin(slow)])
+
+    weighted = (design := terms(phase)) * series.weight
+    normal, sums = weighted @ design.T + _DIP_RIDGE, weighted @ series.value
+    score, coefficients = _best_leading_terms(series, normal, sums, np.array([2, 3, 5, 7]), independent)
+    curve = coefficients @ terms(_SINGLE_PHASES)[: len(coefficients)]
+    fit = Shape(series, frequency_per_d, curve, len(coefficients) + 2, True)
+    return fit, score - 0.8 * math.log(independent) if coefficients[1] > 0 else -np.inf
 
 
-def _dip(cycles: Array, centre: float, width: float, power: int = ROUND) -> Array:
-    offset = cycles - centre
-    return np.asarray(np.exp(-0.5 * np.minimum(((offset - np.rint(offset)) / width) ** 2, 100) ** (power // 2)))
+def _dip(phase: Array, centre: float, width: float, power: int = ROUND) -> Array:
+    return _dip_and_parts(phase, centre, width, power)[0]
+
+
+def _dip_and_parts(phase: Array, centre: float, width: float, power: int) -> tuple[Array, Array, Array]:
+    """exp(−xⁿ/2), x and xⁿ⁻¹, for the offset x in widths and the power n. Far from the dip x is cut short."""
+    offset, reach = phase - centre, 60 ** (1 / power)
+    offset = np.minimum(np.maximum((offset - np.rint(offset)) / width, -reach), reach)
+    odd = offset if power == ROUND else offset * (squared := offset * offset) * squared * squared
+    return np.exp(-0.5 * odd * offset), offset, odd
 
 
 def _gain(series: Series, shape: Array) -> float:
     """By how much fitting it lowers the sum of squares."""
     shape = shape - series.weight @ shape / len(series)
-    return float((series.weight @ (shape * series.value)) ** 2 / (series.weight @ shape**2 + 1e-9))
+    weighted = series.weight * shape
+    return float((weighted @ series.value) ** 2 / (weighted @ shape + 1e-9))
 
 
-def _improved_dip(series: Series, cycles: Array, centre: float, width: float, power: int) -> tuple[float, float]:
+def _improved_dip(series: Series, phase: Array, centre: float, width: float, power: int) -> tuple[float, float]:
     """One damped Gauss–Newton step."""
-    offset = np.clip(((cycles - centre + 0.5) % 1 - 0.5) / width, -10, 10)
-    shape = _dip(cycles, centre, width, power)
-    slope = shape * (power / 2) * offset * (offset * offset) ** (power // 2 - 1)
-    design = np.array([np.ones(len(shape)), shape, slope, slope * offset])
+    shape, offset, odd = _dip_and_parts(phase, centre, width, power)
+    design = np.empty((4, len(phase)))
+    slope = shape * odd * (power / 2)
+    design[0], design[1], design[2], design[3] = 1, shape, slope, slope * offset
     weighted = design * series.weight
-    _, depth, shift, stretch = np.linalg.solve(weighted @ design.T + 0.3 * np.eye(4), weighted @ series.value)
+    _, depth, shift, stretch = solve(weighted @ design.T + _DAMPING, weighted @ series.value).tolist()
     if depth <= 0:
         return centre, width
     width_factor = math.exp(_within(stretch / depth, -0.4, 0.4))
@@ -184,15 +202,14 @@ def _within(value: float, low: float, high: float) -> float:
     return float(min(max(value, low), high))
 
 
-def _secondary_phase(series: Series, cycles: Array, rest: Array, centre: float, width: float) -> float:
+def _secondary_phase(series: Series, phase: Array, rest: Array, centre: float, width: float) -> float:
     """Half a cycle after the primary, unless a dip elsewhere is clearly better, as in an eccentric orbit."""
-    cells = ((cycles - centre) * CURVE_POINTS + 0.5).astype(int) % CURVE_POINTS
+    cells = np.floor((phase - centre) * CURVE_POINTS + 0.5).astype(int) & (CURVE_POINTS - 1)
     rest = rest - series.weight @ rest / len(series)
-    shape = _dip(PHASES, 0, width)
-    overlap, norm = (
-        np.fft.irfft(np.fft.rfft(np.bincount(cells, terms, CURVE_POINTS)) * np.fft.rfft(kernel))
-        for terms, kernel in ((series.weight * rest, shape), (series.weight, shape**2))
-    )
+    shape = _dip(_SINGLE_PHASES, 0, width)
+    folded = (np.bincount(cells, terms, CURVE_POINTS) for terms in (series.weight * rest, series.weight))
+    spectra = np.fft.rfft([*folded, shape, shape**2])
+    overlap, norm = np.fft.irfft(spectra[:2] * spectra[2:])
     gain = np.maximum(overlap, 0) ** 2 / (norm + 1) * (np.abs(PHASES - 0.5) < 0.5 - 4 * width)
     clearly = gain.max() > 1.3 * gain[CURVE_POINTS // 2] + 12 * float(series.weight @ rest**2) / len(series)
     return centre + (float(PHASES[gain.argmax()]) if clearly else 0.5)

@@ -5,9 +5,8 @@ import numpy as np
 from vclass.core.items import Array
 from vclass.core.parameters import Range
 from vclass.photometry.periods.series import Series
-from vclass.spectra.fast import LongTransform
+from vclass.spectra.sparse import OVERSAMPLING, sparse_power
 
-OVERSAMPLING = 5
 SURVEY_LIMIT_PER_D = 30.0
 WIDE_LIMIT_PER_D = 100.0
 """For sparse data that nothing slower explains."""
@@ -42,12 +41,11 @@ class Transform:
         self.period_range_d = period_range_d
         limit = 2 / period_range_d[0] if period_range_d else limit_per_d
         self.count = int(np.clip(limit / self.step_per_d, 16, MAX_FREQUENCIES))
-        self._sums = LongTransform(series.time_d * self.step_per_d, self.count)
 
     def power(self, series: Series) -> Array:
-        """Scaled so that noise has a mean of one."""
+        """Of a series with the same times, scaled so that noise has a mean of one."""
         strengths = series.weight * series.value
-        return self._sums.power(strengths / max(float(np.linalg.norm(strengths)), 1e-30))
+        return sparse_power(series.time_d, strengths / max(float(np.linalg.norm(strengths)), 1e-30), self.count)
 
     def in_range(self, power: Array) -> Array:
         """Zero but where the period, or twice it, is allowed."""
@@ -92,5 +90,10 @@ def harmonic_series(power: Array, peaks: Array, count: int) -> Array:
         mean = np.maximum(terms[:harmonics].mean(axis=0), 1)
         scores = np.maximum(scores, harmonics * (mean - 1 - np.log(mean)))
     best = fundamentals[np.argsort(-scores)[: 6 * count]].astype(float)
-    repeated = np.triu(np.abs(best[:, None] - best) < 0.3, 1).any(axis=0)
-    return best[~repeated][:count]
+    return distinct(best, 0.3)[:count] if len(best) else best
+
+
+def distinct(values: Array, tolerance: float) -> Array:
+    """Without those that lie within the tolerance of an earlier one."""
+    first_near = (np.abs(values[:, None] - values) < tolerance).argmax(axis=1)
+    return np.asarray(values[first_near == np.arange(len(values))])

@@ -8,8 +8,8 @@ from scipy.special import chdtrc
 
 from vclass.core.items import Array
 from vclass.photometry.data.robust import robust_sigma
-from vclass.photometry.periods.shape import harmonic_columns
-from vclass.spectra.fast import LongTransform
+from vclass.photometry.periods.harmonics import harmonic_columns
+from vclass.spectra.sparse import OVERSAMPLING, sparse_power
 from vclass.tables.input_file import MIN_POINTS
 
 CHANCE = 1e-3
@@ -138,9 +138,9 @@ def _best_frequency(time: Array, values: Array, days_per_unit: float) -> tuple[f
     """In cycles per unit of time, with the number of independent ones that were tried."""
     time, values = time[:2000] - time.min(), values[:2000]
     span = float(time.max()) or 1.0
-    count = int(np.clip(max(30 * span * days_per_unit, len(time) / 2) * 4, 16, MAX_FREQUENCIES))
-    power = LongTransform(time / (4 * span), count).power((values - values.mean()) / (values.std() or 1))
-    peak = 4 + int(power[4:-1].argmax())
+    count = int(np.clip(max(30 * span * days_per_unit, len(time) / 2) * OVERSAMPLING, 16, MAX_FREQUENCIES))
+    power = sparse_power(time, (values - values.mean()) / (values.std() or 1), count)
+    peak = OVERSAMPLING + int(power[OVERSAMPLING:-1].argmax())
     left, middle, right = power[peak - 1 : peak + 2].astype(float)
     shift = np.clip(0.5 * (left - right) / (left - 2 * middle + right or -1), -1, 1)
-    return float(peak + shift) / (4 * span), count // 2
+    return float(peak + shift) / (OVERSAMPLING * span), 2 * count // OVERSAMPLING

@@ -10,6 +10,7 @@ from vclass.core.errors import ReadError
 from vclass.core.items import DAY_S, Array, Item
 from vclass.core.notes import assumption, column_note
 from vclass.photometry.data.curve import LightCurve
+from vclass.photometry.data.robust import median
 from vclass.photometry.data.visits import find_visit_starts
 from vclass.photometry.readers import time_units
 from vclass.photometry.readers.column_roles import band_of, named_value_kind
@@ -183,7 +184,7 @@ def _points(
             f"the times in {table.title(column)} are rounded to steps of {precision:.3g}, so that many rows share a "
             "time; save them in double precision, with all their digits"
         ) from None
-    counts = np.diff(np.r_[starts, len(time)])
+    counts = np.append(starts[1:], len(time)) - starts
     values = np.add.reduceat(values, starts) / counts
     if np.ptp(values) == 0:
         raise ReadError(f"the brightness is constant: every value is {values[0]:g}")
@@ -234,7 +235,7 @@ def _curve(table: Table, layout: Layout, points: _Points, band: str) -> tuple[Li
     time_s = (points.time - points.time[0]) * unit_s
     first_day = float(points.time[0]) * unit_s / DAY_S
     zero_jd = time_units.time_zero_jd(table, layout.time, first_day) if layout.zero_jd is None else layout.zero_jd
-    instrument = layout.instrument or instrument_by_cadence(float(np.median(np.diff(time_s))))
+    instrument = layout.instrument or instrument_by_cadence(float(median(np.diff(time_s))))
     if instrument != layout.instrument:
         notes.append(assumption("Kepler short cadence, by its 58.85 s step"))
     kind = "difference" if layout.value_kind == "flux" and has_no_scale(points.values) else layout.value_kind

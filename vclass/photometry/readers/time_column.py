@@ -7,6 +7,7 @@ import numpy as np
 
 from vclass.core.errors import OpenQuestion, ReadError
 from vclass.core.items import DAY_S, Array
+from vclass.photometry.data.robust import percentiles
 from vclass.photometry.readers.column_roles import Role, role_of
 from vclass.photometry.readers.time_units import is_julian_date, is_modified_julian_date
 from vclass.tables.from_astropy import TIME_DIFFERENCES
@@ -138,14 +139,14 @@ def _is_even(steps: Array) -> bool:
 def coarse_precision(table: Table, column: int, time: Array) -> float:
     """The step to which these ascending times are rounded, if that is coarse for their cadence; else 0."""
     steps = np.diff(time)
-    cadence = float(np.mean(steps[steps <= np.percentile(steps, 90)]))
+    cadence = float(steps[steps <= percentiles(steps, [90])].mean())
     if getattr(table.columns[column], "dtype", np.dtype(float)).str[1:] == "f4":
         precision = float(np.spacing(np.float32(np.abs(time).max())))
         return precision if precision > 0.05 * cadence else 0.0
-    if is_julian_date(time) or is_modified_julian_date(time):  # a spreadsheet saves only the digits that it shows
-        for precision in (1e-2, 1e-3, 1e-4):
-            if np.allclose(steps / precision, np.round(steps / precision), rtol=0, atol=1e-3):
-                return (
-                    precision if precision > 0.25 * cadence and len(np.unique(np.round(steps / precision))) > 1 else 0.0
-                )
+    # A spreadsheet saves only the digits that it shows.
+    for precision in (1e-2, 1e-3, 1e-4):
+        if precision > 0.25 * cadence and (is_julian_date(time) or is_modified_julian_date(time)):
+            whole = np.round(steps / precision)
+            if np.abs(steps / precision - whole).max() <= 1e-3:
+                return precision if np.ptp(whole) else 0.0
     return 0.0

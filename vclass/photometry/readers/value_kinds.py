@@ -6,7 +6,7 @@ import numpy as np
 
 from vclass.core.errors import OpenQuestion
 from vclass.core.items import Array
-from vclass.photometry.data.robust import robust_sigma
+from vclass.photometry.data.robust import median, robust_sigma
 from vclass.photometry.readers.options import RELATIVE_PPT, VALUE_KINDS
 
 MAX_FRACTION_NOISE = 0.04
@@ -64,14 +64,13 @@ def infer_value_kind(values: Array, named: str, physical: bool) -> str:
 
 def has_no_scale(flux: Array) -> bool:
     """Whether a flux lies so near 0 that no share of it can be given."""
-    return bool(
-        np.median(flux) <= 0 or np.mean(flux < 0) > 0.25 or (_about_zero(flux) and abs(flux.mean()) < np.median(flux))
-    )
+    middle = median(flux)
+    return bool(middle <= 0 or np.mean(flux < 0) > 0.25 or (abs(flux.mean()) < middle and _about_zero(flux)))
 
 
 def to_ppt(values: Array, errors: Array | None, kind: str) -> Brightness:
     """A difference flux stays as it is."""
-    middle = float(np.median(values))
+    middle = float(median(values))
     median_mag = None
     scale: float | Array
     if kind == "difference":
@@ -92,8 +91,7 @@ def to_ppt(values: Array, errors: Array | None, kind: str) -> Brightness:
 def placeholders(values: Array, kind: str) -> Array:
     """Round stand-in values far from the real ones; no magnitude is above 90."""
     suspects = np.isin(np.abs(values), _PLACEHOLDERS)
-    real = values[np.isfinite(values) & ~suspects]
-    if suspects.any() and len(real) > 2:
+    if suspects.any() and len(real := values[np.isfinite(values) & ~suspects]) > 2:
         suspects &= np.abs(values - np.median(real)) > 10 * (robust_sigma(real) or float(real.std()))
     else:
         suspects[:] = False

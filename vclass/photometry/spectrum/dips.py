@@ -6,6 +6,7 @@ import numpy as np
 
 from vclass.core.items import Array
 from vclass.photometry.data.robust import point_to_point_sigma
+from vclass.photometry.data.sampling import fraction
 
 GAP_STEPS = 4.5
 _NEAR = 12
@@ -32,7 +33,7 @@ def deepest_dip(time_s: Array, flux: Array, smooth: Array, level: float, noise: 
 
 def fall_over_rise(cycles: Array, flux: Array, bins: int = 256) -> Array:
     """How much steeper a fold's steepest fall is than its steepest rise, from −1 to 1, on two scales of phase."""
-    cells = (cycles % 1 * bins).astype(int) % bins
+    cells = (fraction(cycles) * bins).astype(int) % bins
     flux = flux - flux.mean()
     sums = np.array([np.bincount(cells, weights, bins) for weights in (None, flux)], float)
     running, values = np.cumsum(np.tile(sums, 2), axis=1), []

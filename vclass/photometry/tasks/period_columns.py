@@ -10,6 +10,7 @@ from vclass.core.items import Array, Cell, Question
 from vclass.core.prediction import Measurements
 from vclass.core.quantities import Brightness, Date, Days, Degrees, Magnitudes, Odds, Quantity
 from vclass.photometry.classes import PERIODIC, PULSATORS
+from vclass.photometry.data.robust import median, percentiles
 from vclass.photometry.data.star import Star, wavelength_order
 from vclass.photometry.data.times import Clock
 from vclass.photometry.periods import description
@@ -80,7 +81,7 @@ def _values(star: Star, period: Period | None, answer: str) -> dict[str, Cell]:
         return values
     fit, name, band = period.fit, _class_for(star, answer), np.bincount(period.fit.series.band).argmax()
     values |= {"fap": period.fap, "subclass": subclass_of(star, name), "seen": seen_in_star(star)}
-    sizes = {"amplitude_mag": float(np.ptp(np.percentile(points.mag[points.kept & (points.band == band)], [5, 95])))}
+    sizes = {"amplitude_mag": float(np.ptp(percentiles(points.mag[points.kept & (points.band == band)], [5, 95])))}
     if period.holds:
         values |= {"period_d": period.period_d, "period_error_d": period.error_d, "epoch_d": period.epoch_d}
         values |= dict(zip(("period2_d", "period3_d"), period.runners_up_d, strict=False))
@@ -105,7 +106,7 @@ def _magnitudes(star: Star, points: Points, period: Period | None) -> dict[str, 
             continue
         own = points.mag[points.kept & (points.band == n)]
         if len({curve.band for curve in star.curves}) == 1:
-            values["median_mag"] = float(np.median(own))
+            values["median_mag"] = float(median(own))
         if points.bands[n]:
             mean = np.mean(own)
             if period and period.holds and period.fit.explained > 0.5:

@@ -1,16 +1,20 @@
 """The encoder `fold`: what the network sees of a star. Values are of order one, and new ones are only appended."""
 
+from functools import cache
+
 import numpy as np
 from scipy.ndimage import median_filter
 
 from vclass.core.items import Array, cached_per_item
 from vclass.photometry.data.curve import MAG_PER_PPT
-from vclass.photometry.data.sampling import near_a_day, nearness_to_sky
+from vclass.photometry.data.robust import median, percentiles
+from vclass.photometry.data.sampling import fraction, near_a_day, nearness_to_sky
 from vclass.photometry.data.star import Star
 from vclass.photometry.data.units import CYCLES_PER_DAY
 from vclass.photometry.periods.analysis import RIVALS, Analysis, analyse
+from vclass.photometry.periods.harmonics import normal_equations, solve
 from vclass.photometry.periods.series import Series
-from vclass.photometry.periods.shape import CURVE_POINTS, Shape, harmonic_columns
+from vclass.photometry.periods.shape import CURVE_POINTS, Shape
 from vclass.photometry.spectrum.dips import fall_over_rise
 from vclass.photometry.tasks.encoders.rivals import RIVAL_FEATURES, encode_rivals, ramps
 
@@ -80,7 +84,7 @@ def _size(found: Analysis) -> list[float]:
     if known.mean() > 0.5:
         error = series.error[known]
         typical = np.sqrt(np.average(error**2, weights=series.weight[known]))
-        spread = np.median(np.abs(series.value - np.median(series.value))[known] / error) / 0.6745
+        spread = median(np.abs(series.value - median(series.value))[known] / error) / 0.6745
         excess = [*np.log10(np.clip([scatter / typical, residual / typical, spread], 0.2, [10, 6, 10])) * 2, 1]
     return [
         *(sizes if found.has_amplitude else np.zeros(len(sizes))),
@@ -93,12 +97,12 @@ def _distribution(found: Analysis) -> list[float]:
     values: list[float] = []
     series = found.series
     for value, percents in ((series.value, [1, 5, 15, 30, 70, 85, 95, 99]), (found.fit.residual, [1, 16, 84, 99])):
-        *quantiles, median = np.percentile(value, [*percents, 50])
+        *quantiles, middle = percentiles(value, [*percents, 50])
         scatter = np.sqrt(series.weight @ value**2 / len(value)) + 1e-12
         scaled = value / scatter
         squares = series.weight * scaled**2 / len(value)
         values += [
-            *(np.array(quantiles) - median) / scatter / 2,
+            *(np.array(quantiles) - middle) / scatter / 2,
             np.arcsinh(squares @ scaled),
             np.log(squares @ scaled**2 / 2 + 0.01),
         ]
@@ -108,11 +112,10 @@ def _distribution(found: Analysis) -> list[float]:
 def _harmonics(found: Analysis) -> list[float]:
     """Fourier ratios and phases (Simon & Lee 1981), and the differences between even and odd cycles."""
     series, fit = found.series, found.fit
-    design = harmonic_columns(fit.phase, 6)
-    weighted = design * series.weight
+    normal, sums = normal_equations(series, fit.frequency_per_d, 6)
     orders = (np.arange(13) + 1) // 2
     ridge = (0.05 + 2 * (1 - fit.explained)) * orders**2 * 0.25 + 1e-6
-    solution = np.linalg.solve(weighted @ design.T + np.diag(ridge), weighted @ series.value)
+    solution = solve(normal + np.diag(ridge), sums)
     terms = solution[1::2] - 1j * solution[2::2]
     terms = terms * np.exp(-1j * np.angle(terms[0]) * np.arange(1, 7))
     total = np.linalg.norm(terms) + 1e-12
@@ -121,7 +124,7 @@ def _harmonics(found: Analysis) -> list[float]:
     ratios = terms[1:] / total * np.array([3, 4, 5, 6, 6])
     odd = found.alternation
     return [
-        *np.r_[ratios.real, ratios.imag, np.abs(ratios[:3]), directions.real, directions.imag],
+        *np.concatenate([ratios.real, ratios.imag, np.abs(ratios[:3]), directions.real, directions.imag]),
         np.log10(max(noise / total, 0.003)) + 1.3,
         *np.arcsinh(10 * np.array([odd.minima, odd.maxima, found.secondary.share])),
         *np.log1p(np.minimum([odd.minima_z, odd.maxima_z], 20)),
@@ -142,7 +145,7 @@ def _rivals(found: Analysis) -> Array:
 def _profile(found: Analysis) -> list[float]:
     """The fold from its faintest phase, and the scatter about it."""
     fit, weight = found.fit, found.series.weight
-    phase = (fit.phase - fit.faintest_phase) % 1
+    phase = fraction(fit.phase - fit.faintest_phase)
     cells = (phase * PROFILE_BINS + 0.5).astype(int) % PROFILE_BINS
     curve = np.roll(fit.curve, -round(fit.faintest_phase * CURVE_POINTS))
     departures = np.bincount(cells, weight * fit.residual, PROFILE_BINS) / (
@@ -154,9 +157,9 @@ def _profile(found: Analysis) -> list[float]:
         np.bincount(quarters, weight, 4) + 5
     )
     depth = 1 - (curve[0] - curve) / fit.amplitude
-    in_minimum = int(np.sum(fit.at(fit.phase) > curve[0] - 0.5 * fit.amplitude))
+    in_minimum = int(np.sum(fit.fitted > curve[0] - 0.5 * fit.amplitude))
     return [
-        *(profile - np.median(curve)) / fit.amplitude * 2,
+        *(profile - median(curve)) / fit.amplitude * 2,
         *np.log(spread),
         4 * ((fit.brightest_phase - fit.faintest_phase) % 1 - 0.5),
         *(np.log(np.mean(depth > level) + 0.005) + 1 for level in (0.2, 0.5, 0.8)),
@@ -186,10 +189,10 @@ def _second_period(found: Analysis) -> list[float]:
 def _overtone_power(found: Analysis) -> list[float]:
     """The residual power where a second radial mode would lie, which a daily alias of it may outdo."""
     power, position = found.residual_power, found.fit.frequency_per_d / found.search.transform.step_per_d
-    values = []
+    values, highest = [], max(power.max(), 1e-9)
     for low, high in ((0.74, 0.749), (0.695, 0.81), (1.235, 1.44)):
         part = power[int(low * position) : int(high * position) + 2]
-        values.append(float(part.max() / max(power.max(), 1e-9)) if len(part) else 0.0)
+        values.append(float(part.max() / highest) if len(part) else 0.0)
     return values
 
 
@@ -215,7 +218,7 @@ def _changes(found: Analysis) -> list[float]:
 def _wander(series: Series, fit: Shape) -> list[float]:
     stretches = int(np.clip(min(len(series) / 15, series.span_d * fit.frequency_per_d / 1.5), 2, 8))
     stretch = np.arange(len(series)) * stretches // len(series)
-    model = fit.at(fit.phase) - fit.curve.mean()
+    model = fit.fitted - fit.curve.mean()
     slope = (fit.at(fit.phase + 0.02) - fit.at(fit.phase - 0.02)) / 0.04 / (2 * np.pi)
     values = []
     for shape in (np.full(len(series), fit.amplitude), model, slope):
@@ -236,7 +239,7 @@ def _dense_spectrum(found: Analysis) -> Array:
         for n in range(bands):
             if len(part := power[edges[n] : edges[n + 1]]) > 2:
                 values[0, n] = max(1 + np.log10(part.max() + 1e-12) / 6, 0) * 2
-                values[1, n] = np.log10(1 + part.max() / (np.median(part) + 1e-30) / np.log(len(part))) / 2
+                values[1, n] = np.log10(1 + part.max() / (median(part) + 1e-30) / np.log(len(part))) / 2
     return values.ravel()
 
 
@@ -265,9 +268,9 @@ def _sky(found: Analysis) -> list[float]:
     error = np.log(np.nan_to_num(series.error, nan=1) + 1e-12)
     error = (error - error.mean()) / (error.std() + 0.02)
     value = series.value / (series.value.std() + 1e-12)
-    in_band = len(series) / len(np.unique(series.band))
+    in_band = len(series) / len(series.bands)
     return [
-        *3 * fall_over_rise(found.fit.phase, -series.value) * series.is_dense,
+        *(3 * fall_over_rise(found.fit.phase, -series.value) if series.is_dense else (0, 0)),
         *2 * near,
         2 * np.mean(error * value),
         2 * np.mean(error * np.abs(value)),
@@ -275,19 +278,24 @@ def _sky(found: Analysis) -> list[float]:
     ]
 
 
+@cache
+def _pairs(count: int) -> tuple[Array, Array]:
+    return np.triu_indices(count, 1)
+
+
 def _history(found: Analysis) -> list[float]:
     """The unfolded curve: how fast it changes, and whether it rises once or again and again."""
     series = found.series
-    chosen = np.unique(np.linspace(0, len(series) - 1, 120).astype(int))
+    chosen = np.linspace(0, len(series) - 1, min(len(series), 120)).astype(int)
     time_d, value = series.time_d[chosen], series.value[chosen] / np.sqrt(series.variance)
-    first, second = np.triu_indices(len(chosen), 1)
+    first, second = _pairs(len(chosen))
     lags = np.digitize(time_d[second] - time_d[first], _SLOW_LAGS_D)
     weight = series.weight[chosen][first] * series.weight[chosen][second]
     change = np.bincount(lags, weight * (value[second] - value[first]) ** 2 / 2, len(_SLOW_LAGS_D) + 1)
     structure = np.log10((change + 3) / (np.bincount(lags, weight, len(change)) + 3)) * 2
 
     smooth = median_filter(value, 3, mode="nearest")
-    peak, low, high = int(smooth.argmin()), smooth.min(), np.percentile(smooth, 90)
+    peak, low, high = int(smooth.argmin()), smooth.min(), percentiles(smooth, [90])[0]
     level = (high - smooth) / (high - low + 1e-12)
     states = np.sign(level - 0.5)[np.abs(level - 0.5) > 0.2]
     faded = np.flatnonzero(level < 0.5)

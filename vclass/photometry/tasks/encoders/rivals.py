@@ -3,20 +3,22 @@
 import numpy as np
 
 from vclass.core.items import Array
-from vclass.photometry.data.sampling import nearness_to_sky
+from vclass.photometry.data.sampling import fraction, nearness_to_sky
 from vclass.photometry.periods.analysis import RIVALS, Analysis
+from vclass.photometry.periods.harmonics import normal_equations, solve
 from vclass.photometry.periods.scores import score_folds
 from vclass.photometry.periods.search import Candidate
 from vclass.photometry.periods.series import Series
-from vclass.photometry.periods.shape import harmonic_columns
 
 _PERIOD_KNOTS = np.log10([0.03, 0.1, 0.14, 0.2, 0.25, 0.33, 0.44, 0.6, 0.9, 1.5, 4, 30, 300])
 RIVAL_FEATURES = 29
+_TERMS = np.array([0, 3, 4, 7, 8, 11, 12, 1, 2, 5, 6])
+"""Of half the frequency: the even harmonics, and then two odd ones."""
 
 
 def ramps(value: float, knots: Array) -> Array:
     """A number as a row of ramps, in which a small network finds sharp boundaries (Gorishniy et al. 2022)."""
-    return np.asarray(np.clip((value - knots[:-1]) / np.diff(knots), 0, 1))
+    return np.asarray(((value - knots[:-1]) / (knots[1:] - knots[:-1])).clip(0, 1))
 
 
 def encode_rivals(found: Analysis) -> Array:
@@ -42,15 +44,13 @@ def _standing(own: Candidate, best: Candidate) -> list[float]:
 
 def _shape(series: Series, frequency_per_d: float) -> list[float]:
     """From three harmonics, and the two between them that tell even cycles from odd ones."""
-    design = harmonic_columns(series.time_d * frequency_per_d / 2, 6)
-    design = design[[0, 3, 4, 7, 8, 11, 12, 1, 2, 5, 6]]
-    weighted = design * series.weight
-    normal, sums = weighted @ design.T + 0.3 * np.eye(len(design)), weighted @ series.value
-    solution, total = np.linalg.solve(normal[:7, :7], sums[:7]), series.variance * len(series)
-    explained, with_odd = solution @ sums[:7] / total, np.linalg.solve(normal, sums) @ sums / total
+    normal, sums = normal_equations(series, frequency_per_d / 2, 6)
+    normal, sums = normal[_TERMS[:, None], _TERMS] + 0.3 * np.eye(len(_TERMS)), sums[_TERMS]
+    solution, total = solve(normal[:7, :7], sums[:7]), series.variance * len(series)
+    explained, with_odd = solution @ sums[:7] / total, solve(normal, sums) @ sums / total
     terms = solution[1::2] - 1j * solution[2::2]
     ratios = (terms * np.exp(-1j * np.angle(terms[0]) * np.arange(1, 4)))[1:] / (np.linalg.norm(terms) + 1e-12)
-    phase = np.sort(series.time_d * frequency_per_d % 1)
+    phase = np.sort(fraction(series.time_d * frequency_per_d))
     return [
         *3 * ratios.real,
         *3 * ratios.imag,
@@ -58,7 +58,7 @@ def _shape(series: Series, frequency_per_d: float) -> list[float]:
         np.log10(max(1 - explained, 1e-3)) + 0.5,
         np.log10(np.linalg.norm(terms) / np.sqrt(2 * series.variance) + 1e-3) * 2,
         np.log10((with_odd - explained) / max(1 - with_odd, 1e-4) * len(series) / 4 + 0.1),
-        3 * np.diff(phase, append=phase[0] + 1).max(),
-        np.log10(frequency_per_d * series.span_d + 1).clip(0, 1.3),
+        3 * max((phase[1:] - phase[:-1]).max(), phase[0] + 1 - phase[-1]),
+        min(np.log10(frequency_per_d * series.span_d + 1), 1.3),
         np.log10(frequency_per_d) / 2,
     ]
