@@ -38,13 +38,10 @@ _COMMENT = re.compile(r"[#%!\s]*(?:Requested input )?(R\.?A\.?|Dec\.?)\s*[=:]\s*
 def header_position(table: Table) -> dict[str, Cell]:
     """From FITS keywords, or from comments such as `#RA = 12:49:37.7`."""
     matches = filter(None, map(_COMMENT.match, table.preamble))
-    header = {match[1].replace(".", "").upper(): match[2] for match in matches} | table.meta
-    for ra, dec in _HEADER_KEYS:
-        if (
-            ra in header
-            and dec in header
-            and (position := _position(to_degrees(header[ra], 15), to_degrees(header[dec], 1)))
-        ):
+    comments = {match[1].replace(".", "").upper(): match[2] for match in matches}
+    for keys in _HEADER_KEYS:
+        ra, dec = (table.meta.get(key, comments.get(key)) for key in keys)
+        if ra is not None and dec is not None and (position := _position(to_degrees(ra, 15), to_degrees(dec, 1))):
             return position
     return {}
 

@@ -8,9 +8,11 @@ from vclass.core.items import Array
 
 
 def median(values: Array) -> Array:
-    """Along the last axis. On a few thousand finite numbers, sorting is several times as fast as `np.median`."""
-    ordered, count = np.sort(values, axis=-1), values.shape[-1]
-    middle: Array = (ordered[..., (count - 1) // 2] + ordered[..., count // 2]) / 2
+    """Along the last axis. For finite numbers, and several times as fast as `np.median`."""
+    count, ordered = values.shape[-1], values.copy()
+    ordered.partition(count // 2)
+    upper = ordered[..., count // 2]
+    middle: Array = ((upper if count % 2 else ordered[..., : count // 2].max(axis=-1)) + upper) / 2
     return middle
 
 
@@ -35,5 +37,5 @@ def point_to_point_sigma(flux: Array) -> float:
 
 def runs_of(mask: Array) -> tuple[Array, Array]:
     """Where each run of true values starts and stops."""
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    edges = np.flatnonzero(np.append(mask, False) != np.append(False, mask))
     return edges[::2], edges[1::2]

@@ -29,17 +29,18 @@ def point_to_point(values: Array) -> float:
 
 def _about_zero(values: Array) -> bool:
     """Eclipses or flares draw the median away from a mean of 0."""
+    if not values.min() < 0 < values.max():
+        return False
     scatter = robust_sigma(values) or float(values.std())
-    centred = abs(np.median(values)) < 0.5 * scatter or abs(values.mean()) < 0.1 * min(values.std(), 20 * scatter)
-    return bool(centred and values.min() < 0 < values.max())
+    return bool(abs(median(values)) < 0.5 * scatter or abs(values.mean()) < 0.1 * min(values.std(), 20 * scatter))
 
 
 def infer_value_kind(values: Array, named: str, physical: bool) -> str:
     """`named` is what the column's name says, if anything, and `physical` whether it has a unit such as e⁻/s."""
-    middle, scatter = float(np.median(values)), robust_sigma(values) or float(values.std())
-    about_zero = _about_zero(values)
     if named == "flux" and physical:
         return "flux"
+    middle, scatter = float(median(values)), robust_sigma(values) or float(values.std())
+    about_zero = _about_zero(values)
     if named == "flux" and not about_zero:
         # A small number that noise takes below 0 may as well be a fraction, a little off its centre.
         if middle > 0 and (middle > 0.3 or middle < 1e-6 or np.mean(values < 0) < 0.005):

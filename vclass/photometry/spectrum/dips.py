@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vclass.core.items import Array
-from vclass.photometry.data.robust import point_to_point_sigma
+from vclass.photometry.data.robust import median, point_to_point_sigma
 from vclass.photometry.data.sampling import fraction
 
 GAP_STEPS = 4.5
@@ -21,7 +21,7 @@ class Dip(NamedTuple):
 def deepest_dip(time_s: Array, flux: Array, smooth: Array, level: float, noise: float) -> Dip:
     """A dip counts as far as the flux rises again on both sides before a gap, and against the scatter within it."""
     steps = np.diff(time_s)
-    stretch = np.r_[0, np.cumsum(steps > GAP_STEPS * np.median(steps[:: 1 + len(steps) // 2000]))]
+    stretch = np.append(0, np.cumsum(steps > GAP_STEPS * median(steps[:: 1 + len(steps) // 2000])))
     lift = stretch * (np.ptp(smooth) + 1)  # so that a running maximum starts anew after each gap
     before = np.maximum.accumulate(smooth + lift) - lift
     after = np.maximum.accumulate((smooth - lift)[::-1])[::-1] + lift

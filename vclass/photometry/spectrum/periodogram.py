@@ -353,10 +353,10 @@ def _local_noise(frequency: Array, power: Array, stack: _Stack, window_uhz: floa
     """RMS noise amplitude from running medians, whose window narrows where red noise is steep."""
     nodes: list[float] = []
     medians, coarse = [], power.astype(np.float32)  # single precision sorts faster
-    centre = frequency[0]
-    while centre < frequency[-1] or not nodes:
+    centre, last = float(frequency[0]), float(frequency[-1])
+    while centre < last or not nodes:
         width = max(min(window_uhz, centre / 2), stack.narrowest_window_uhz)
-        low, high = np.searchsorted(frequency, [centre - width / 2, centre + width / 2])
+        low, high = frequency.searchsorted((centre - width / 2, centre + width / 2)).tolist()
         nodes.append(centre)
         medians.append(float(median(coarse[low : high : 1 + (high - low) // 1500])))
         centre += width / 3

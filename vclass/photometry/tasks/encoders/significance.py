@@ -9,7 +9,8 @@ import numpy as np
 from vclass.core.items import Array
 from vclass.photometry.data.band import BAND_UHZ, DETECTION_FAP
 from vclass.photometry.data.curve import LightCurve
-from vclass.photometry.data.robust import robust_sigma
+from vclass.photometry.data.robust import median, robust_sigma
+from vclass.photometry.data.sampling import fraction
 from vclass.photometry.spectrum.cleaning import clean
 from vclass.photometry.spectrum.content import content, lopsidedness, share_in_offsets
 from vclass.photometry.spectrum.excess import excess_scatter
@@ -80,7 +81,9 @@ def _below_band(found: Periodogram) -> Array:
 
 def _highest_in_bins(found: Periodogram, values: Array, among: Array) -> Array:
     edges = np.searchsorted(found.frequency_uhz, EDGES_UHZ)
-    highest = np.maximum.reduceat(np.r_[(values * among)[: edges[-1]], np.float32(0)], edges[:-1])
+    chosen = np.zeros(edges[-1] + 1, np.float32)
+    np.copyto(chosen[:-1], values[: edges[-1]], where=among[: edges[-1]])
+    highest = np.maximum.reduceat(chosen, edges[:-1])
     highest[edges[:-1] == edges[1:]] = 0
     return highest.astype(float)
 
@@ -143,11 +146,11 @@ def _folded_shape(curve: LightCurve, frequency_uhz: float) -> Array:
     limit = 4.5 * (robust_sigma(curve.flux_ppt) or np.inf)
     sums, counts = np.zeros(SHAPE_BINS), np.zeros(SHAPE_BINS)
     for visit in curve.visit_slices:
-        cycles = curve.time_s[visit] * (frequency_uhz * 0.5e-6) % 1
-        flux = curve.flux_ppt[visit] - np.median(curve.flux_ppt[visit])
+        cycles = fraction(curve.time_s[visit] * (frequency_uhz * 0.5e-6))
+        flux = curve.flux_ppt[visit] - median(curve.flux_ppt[visit])
         angle, tame = (2 * np.pi * cycles).astype(np.float32), np.clip(flux, -limit, limit)
         summit = np.arctan2(np.sum(tame * np.sin(angle)), np.sum(tame * np.cos(angle))) / (2 * np.pi)
-        index = np.minimum(((cycles - summit + 0.25) % 1 * SHAPE_BINS).astype(int), SHAPE_BINS - 1)
+        index = np.minimum((fraction(cycles - summit + 0.25) * SHAPE_BINS).astype(int), SHAPE_BINS - 1)
         sums += np.bincount(index, np.minimum(flux, limit), SHAPE_BINS)
         counts += np.bincount(index, minlength=SHAPE_BINS)
     means = sums / np.maximum(counts, 1)
