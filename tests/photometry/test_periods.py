@@ -8,6 +8,7 @@ from vclass.core.items import Item
 from vclass.photometry.data.editing import edited
 from vclass.photometry.data.star import Star, curve_from_magnitudes
 from vclass.photometry.periods.analysis import analyse, skip_reason
+from vclass.photometry.periods.harmonics import harmonic_columns, normal_equations
 from vclass.photometry.periods.points import star_points
 from vclass.photometry.periods.transform import Transform
 from vclass.photometry.plots.inspection import Inspection
@@ -25,6 +26,16 @@ def test_the_transform_agrees_with_the_sum_that_defines_it():
     strengths = series.weight * series.value
     sums = np.exp(-2j * np.pi * np.outer(picked * transform.step_per_d, series.time_d)) @ strengths
     assert power[picked] == pytest.approx(np.abs(sums) ** 2 / np.sum(strengths**2), abs=0.01 * float(power.max()))
+
+
+@pytest.mark.parametrize("harmonics", [1, 3, 24])
+def test_the_normal_equations_agree_with_the_products_of_the_terms(harmonics):
+    series = analyse(star(TIMES, rrab_mag(TIMES))).series
+    design = harmonic_columns(1.7 * series.time_d, harmonics)
+    normal, sums = normal_equations(series, 1.7, harmonics)
+    assert design[-1] == pytest.approx(np.sin(2 * np.pi * 1.7 * harmonics * series.time_d), abs=1e-4)
+    assert normal == pytest.approx(design * series.weight @ design.T, abs=1e-8)
+    assert sums == pytest.approx(design * series.weight @ series.value, abs=1e-8)
 
 
 @pytest.mark.parametrize("period_d", [0.0553, 0.334, 0.5668, 0.9712, 1.043, 11.3, 331.0])

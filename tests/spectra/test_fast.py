@@ -6,6 +6,7 @@ from making import TIME_S, sine_ppt
 
 import vclass
 from vclass.spectra.exact import exact_spectrum
+from vclass.spectra.sparse import OVERSAMPLING, sparse_power
 
 
 @pytest.mark.parametrize("count", [1, 2, 333, 500])
@@ -39,3 +40,12 @@ def test_threads_with_grids_of_one_size_do_not_mix_their_times():
     alone = [vclass.spectrum(*star, grid) for star in stars]
     with ThreadPoolExecutor(4) as threads:
         assert np.allclose(list(threads.map(lambda star: vclass.spectrum(*star, grid), stars)), alone)
+
+
+@pytest.mark.parametrize("count", [16, 4700, 90_000])
+def test_the_sparse_power_agrees_with_the_plain_sums(count):
+    rng = np.random.default_rng(count)
+    time = 58000 + np.r_[rng.uniform(0, 30, 30), rng.uniform(2000, 2030, 30)]
+    weights = np.sin(time * 3) + rng.normal(size=60)
+    plain = np.abs(np.exp(-2j * np.pi * np.outer(np.arange(count) / (OVERSAMPLING * np.ptp(time)), time)) @ weights)
+    assert np.sqrt(sparse_power(time, weights, count)) == pytest.approx(plain, abs=0.01 * np.abs(weights).sum())

@@ -33,14 +33,15 @@ def read(file: InputFile) -> list[Item]:
                 raise too_large
             format, size = str(opened.format).lower(), opened.size
             facts = parse_facts(opened.info.get(MARK, ""))
-            image = _opaque(ImageOps.exif_transpose(opened))
+            ImageOps.exif_transpose(opened, in_place=True)
+            image = _opaque(opened)
+            pixels = np.asarray(image if max(size) <= MAX_SIDE else image.reduce(-(-max(size) // MAX_SIDE)))
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, SyntaxError, ValueError) as error:
         raise ReadError("the image is truncated or damaged") from error
     if min(size) < 16:
         raise ReadError(f"the image is too small to be a plot: {size[0]}×{size[1]} pixels")
-    pixels = np.asarray(image.reduce(-(-max(size) // MAX_SIDE)))
     if pixels.ndim == 3 and all(np.array_equal(pixels[..., 0], pixels[..., n]) for n in (1, 2)):
         pixels = np.ascontiguousarray(pixels[..., 0])
     if (pixels == pixels[0, 0]).all():

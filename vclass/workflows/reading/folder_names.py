@@ -16,6 +16,7 @@ normalised diff obs observations target star object source tess kepler ztf gaia 
 u b v r i g z band filter angle angles sigma phi arg argument resonant plot figure fig image orbit elements aei
 downloads desktop documents files new old temp tmp work home users stars targets candidates sample test
 """
+_PLAIN = frozenset(_PLAIN_WORDS.split())
 _VISIT = re.compile(
     r"(s|sec|sector|q|quarter|c|campaign|n|night|run|visit|epoch|season|day|dr|k|ccd|cam)[ _-]?\d{1,3}"
     r"|(ut|night)?[ _-]?(19|20)\d\d([ _.-]?\d\d){0,2}",
@@ -53,7 +54,7 @@ class FolderNames:
 
 def _is_plain(name: str) -> bool:
     words = re.split(r"[\W_]+", _VISIT.sub(_unless_within_a_word, name).lower())
-    return set(words) <= {"", *_PLAIN_WORDS.split()}
+    return all(not word or word in _PLAIN for word in words)
 
 
 def _unless_within_a_word(match: re.Match[str]) -> str:

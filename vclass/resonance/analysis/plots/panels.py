@@ -1,6 +1,7 @@
 """The panels of a figure: rectangles with a frame, with a left and a bottom axis, or on a shaded ground."""
 
 from dataclasses import dataclass
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -62,10 +63,9 @@ def page_colour(pixels: Array) -> Array:
 
 def contrast(pixels: Array, colour: Array) -> Array:
     """From 0 for that colour to 1 for its opposite."""
-    channels = np.moveaxis(np.atleast_3d(pixels), 2, 0)
-    distances = [np.abs(channel.astype(np.int16) - int(value)) for channel, value in zip(channels, colour, strict=True)]
-    distance: Array = np.maximum.reduce(distances) / np.float32(255)
-    return distance
+    channels = np.atleast_3d(pixels).transpose(2, 0, 1)
+    distances = (np.abs(channel - np.float32(value)) for channel, value in zip(channels, colour, strict=True))
+    return np.asarray(reduce(np.maximum, distances) / np.float32(255))
 
 
 def commonest_colour(colours: Array) -> tuple[Array, int]:
@@ -75,9 +75,11 @@ def commonest_colour(colours: Array) -> tuple[Array, int]:
     return colours[first[counts.argmax()]], int(counts.max())
 
 
-def find_panels(pixels: Array) -> list[Panel]:
-    """In reading order. A figure with nothing but a trace within the default margins has one."""
-    ink = contrast(pixels, page_colour(pixels))
+def find_panels(pixels: Array, ink: Array) -> list[Panel]:
+    """In reading order. A figure with nothing but a trace within the default margins has one.
+
+    `ink` is the `contrast` with the page.
+    """
     if _is_bare(ink):
         height, width = ink.shape
         top, bottom, left, right = np.multiply(DEFAULT_AREA, (height, height, width, width)).tolist()

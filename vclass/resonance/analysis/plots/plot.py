@@ -40,12 +40,12 @@ class Plot:
 
 def read_plot(pixels: Array, number: int = 0, range_deg: tuple[float, float] | None = None) -> Plot:
     """`number` counts the panels from 1, and `range_deg` gives the bottom and top of the frame. Both may be unknown."""
-    panels = find_panels(pixels)
+    page = contrast(pixels, page_colour(pixels))
+    panels = find_panels(pixels, page)
     if not panels:
         return Plot(panels, skip_reason="not_a_plot")
     if number > len(panels):
         return Plot(panels, skip_reason="no_such_panel")
-    page = contrast(pixels, page_colour(pixels))
     if len(panels) > 1 and not number:
         possible = _may_hold_angle(page, panels)
         if len(possible) != 1:
@@ -53,7 +53,7 @@ def read_plot(pixels: Array, number: int = 0, range_deg: tuple[float, float] | N
         number = possible[0]
     panel = panels[max(number, 1) - 1]
     plot = Plot(panels, panel)
-    trace = find_trace(pixels, panel)
+    trace = find_trace(pixels, page, panel)
     ticks = None if panel.bare else even_ticks(label_rows(page, panel))
     if (
         trace is None
@@ -241,8 +241,13 @@ def _nearest(wanted: Array, side: str) -> Array:
 
 def _on_circle(ink: Array, first_deg: float, step_deg: float) -> Array:
     """Ink whose rows go down from `first_deg`, on SIZE rows from 360° down to 0°."""
-    columns = np.asarray(Image.fromarray(np.ascontiguousarray(ink)).resize((SIZE, len(ink)), Image.Resampling.BILINEAR))
-    return np.asarray(_row_weights(len(ink), first_deg, step_deg) @ columns, np.float32)
+    return np.asarray(_row_weights(len(ink), first_deg, step_deg) @ (ink @ _column_weights(ink.shape[1])), np.float32)
+
+
+@lru_cache(maxsize=16)
+def _column_weights(columns: int) -> Array:
+    unit = Image.fromarray(np.eye(columns, dtype=np.float32))
+    return np.asarray(unit.resize((SIZE, columns), Image.Resampling.BILINEAR))
 
 
 @lru_cache(maxsize=16)

@@ -112,14 +112,15 @@ class Trace:
         return down > 0.5 * across and down > 0.01
 
 
-def find_trace(pixels: Array, panel: Panel) -> Trace | None:
-    """None if the panel is empty."""
+def find_trace(pixels: Array, page: Array, panel: Panel) -> Trace | None:
+    """None if the panel is empty. `page` is the contrast with the page."""
     row, column = round(panel.top) + panel.rim, round(panel.left) + panel.rim
-    inside = np.atleast_3d(pixels)[row : round(panel.bottom) - panel.rim, column : round(panel.right) - panel.rim]
+    area = np.s_[row : round(panel.bottom) - panel.rim, column : round(panel.right) - panel.rim]
+    inside = np.atleast_3d(pixels)[area]
     if min(inside.shape[:2]) < 8:
         return None
     if panel.bare:
-        ink = contrast(inside, page_colour(pixels))
+        ink = page[area]
     else:
         ground = _ground(inside[::2, ::2], page_colour(pixels))
         ink = contrast(inside, ground)
