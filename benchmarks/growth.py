@@ -3,7 +3,8 @@
     python benchmarks/growth.py [-n 1200] [--only WORD]
 
 Each step runs in a forked process of one worker, in which vclass is imported already. Times are processor time, and
-memory is what the step adds. A step that `--only` leaves out still runs if later ones build on it. For Linux.
+memory is what the step adds (a training is another process). A step that `--only` leaves out still runs if later ones
+build on it. For Linux.
 """
 
 import argparse
@@ -42,6 +43,9 @@ inject p.vclass --where 'id = star7' -n {few}
 label p.vclass star7 pulsator
 tag p.vclass star7 blended
 undo p.vclass
+classes p.vclass --add hybrid --under pulsator
+classes p.vclass --rename nov=Quiet
+card --project p.vclass
 export p.vclass -o out.csv
 export p.vclass -o out.ecsv
 export p.vclass -o out.fits
@@ -70,6 +74,8 @@ pack p.vclass
 rename p.vclass star7 other
 join p.vclass star8 star9
 remove p.vclass --where nov
++remove p.vclass --where 'g = 13'
++restore p.vclass
 +import q.vclass curves --task pulsation --labels labels.csv --as bob
 merge p.vclass q.vclass
 synth d-I -n {n} -o synthetic.vclass
@@ -88,17 +94,28 @@ report c.vclass -o classes.pdf
 +predict orbits.vclass
 stretches orbits.vclass -o stretches.csv
 clones orbits.vclass -o clones.csv
+train p.vclass --set epochs=1 -o mine.onnx
+search d-I -n {n} --set epochs=1 --vary seed=1,2 -o runs
 """
 """Those with a plus leave their change for the later ones."""
 CALLS = """
 vclass.read("curves")
+vclass.classify("curves", "pulsation")
 project.table()
 project.table("pulsator and snr / g > 0.5")
 project.item("star7")
+project.label("star7", "nov")
 project.note("star7", "seen")
+project.edit("star7", clip_sigma=4)
 project.add_class("hybrid", under="pulsator")
 project.configure(band_uhz=(1000, 9000))
+project.queue()
+project.progress()
+project.conflicts()
+project.undo()
 """
+
+"""The other methods of `Project` are what the commands call."""
 
 
 def write_inputs(count):
@@ -140,9 +157,10 @@ def call(code):
 
 def measured(work):
     """Seconds, and MB."""
-    start, memory = time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    start, memory = time.process_time() + sum(os.times()[2:4]), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     work()
-    return time.process_time() - start, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - memory) / 1024
+    seconds = time.process_time() + sum(os.times()[2:4]) - start
+    return seconds, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - memory) / 1024
 
 
 def forked(work, *arguments, keep=False):
@@ -177,12 +195,20 @@ def in_window():
     found["open"] = measured(partial(act, lambda: window.open_paths([Path("p.vclass")])))
     workspace, session = window.workspace, window.workspace.session
     actions = {
-        "label": session.labelling.accept,
+        "next": lambda: session.go_to(session.position + 1),
+        "label": lambda: session.labelling.label("nov"),
+        "tag": lambda: session.labelling.toggle_tag("blended"),
+        "edit": lambda: session.items.edit([session.row], {"clip_sigma": 4.0}),
         "undo": session.labelling.undo,
         "sort": lambda: session.filter_and_sort("", Sort("snr", descending=True)),
         "filter": lambda: session.filter_and_sort("unlabelled and probability < 0.999", Sort(None)),
         "queue": lambda: session.review.start_queue("recommended"),
         **{tab: partial(workspace.show_tab, tab) for tab in ("Grid", "Map", "Models")},
+        "select all": session.select_all,
+        "tag all": lambda: session.labelling.toggle_tag("seen"),
+        "undo that": session.labelling.undo,
+        "audit": lambda: session.review.start_audit(20),
+        "export": lambda: session.outputs.export(Path("window.csv"), session.order, "csv", ""),
     }
     found |= {name: measured(partial(act, action)) for name, action in actions.items()}
     window.close()

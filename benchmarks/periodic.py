@@ -1,15 +1,18 @@
 """The task `periodic`: its speed against `light-curve`, its memory on one large table, and constant stars.
 
-Usage: periodic.py FOLDER speed|constant|memory [STARS [EVERY]], with the catalogued stars in FOLDER.
+Usage: periodic.py FOLDER speed|kepler|constant|memory [STARS [EVERY]], with the catalogued stars in FOLDER.
 """
 
+import os
 import sys
 import tempfile
 import time
 from collections import Counter
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command line does
 
 import numpy as np
 from timing import run_vclass
@@ -25,11 +28,11 @@ from vclass.photometry.simulation.published import read_catalogue
 MODEL = bundled_model("periodic")
 
 
-def speed(folder):
+def speed(folder, survey="catalina"):
     """Processor time. The peer, the package `light-curve`, gets the points for free and keeps its plans."""
     import light_curve
 
-    path, seconds = next(Path(folder, "files").glob("catalina*")), Counter()
+    path, seconds = next(Path(folder, "files").glob(f"{survey}*")), Counter()
 
     @cache
     def peer(size):
@@ -39,6 +42,7 @@ def speed(folder):
         seconds.clear()
         start = time.process_time()
         stars = [item.data for item in vclass.read(path, "periodic")][: None if rounds else 5]
+        seconds["of which reading"] = time.process_time() - start
         assess(MODEL, PERIODIC, stars)
         seconds["vclass"] = time.process_time() - start
         for points in map(star_points, stars):
@@ -91,4 +95,5 @@ def memory(folder, count=100_000, every=1):
 
 
 if __name__ == "__main__":
-    {"speed": speed, "constant": constant, "memory": memory}[sys.argv[2]](sys.argv[1], *map(int, sys.argv[3:]))
+    works = {"speed": speed, "kepler": partial(speed, survey="kepler"), "constant": constant, "memory": memory}
+    works[sys.argv[2]](sys.argv[1], *map(int, sys.argv[3:]))

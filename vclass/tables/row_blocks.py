@@ -4,7 +4,6 @@ import gzip
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol
@@ -47,7 +46,7 @@ def row_blocks(path: Path, id_answer: str) -> RowBlocks | None:
 
 
 def _open(path: Path) -> io.BufferedIOBase:
-    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
+    return io.BufferedReader(gzip.open(path), BLOCK_BYTES) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
 def _naming_column(table: Table, answer: str) -> int | None:
@@ -75,9 +74,11 @@ class _TextBlocks:
         return blocks if set(table.texts(column)) <= {name.decode() for name in blocks._names(body)} else None
 
     def _names(self, lines: Sequence[bytes]) -> Array:
-        column, split = self.column, partial(split_line, delimiter=self.delimiter)
-        cells = (split(line.decode(errors="replace").rstrip("\r\n"))[column : column + 1] for line in lines)
-        return np.array([unbroken("".join(cell)).encode() for cell in cells], object)
+        column, delimiter = self.column, self.delimiter
+        texts = b"".join(lines).decode(errors="replace").split("\n")[: len(lines)]
+        cells = ["".join(split_line(text.rstrip("\r"), delimiter)[column : column + 1]) for text in texts]
+        names = {cell: unbroken(cell).encode() for cell in set(cells)}
+        return np.array([names[cell] for cell in cells], object)
 
     def __iter__(self) -> Iterator[tuple[Array, Any]]:
         with _open(self.path) as file:

@@ -134,9 +134,12 @@ class Table:
     def numbers(self, column: int | str) -> Array:
         """NaN where a cell is blank, a word, or a limit such as `<12.8`."""
         index = self.keys.index(column) if isinstance(column, str) else column
-        if isinstance(self.columns[index], np.ndarray) or not self._has_decimal_commas:
+        if isinstance(own := self.columns[index], np.ndarray):
             with suppress(ValueError, TypeError):
-                return np.array(self.columns[index], float)
+                return np.array(own, float)
+        elif not self._has_decimal_commas:
+            with suppress(ValueError, TypeError):
+                return np.fromiter(map(float, [cell or "nan" for cell in own]), float, len(own))
         cells = [_ordinary(cell).translate(_PLAIN) if is_number(cell) else "nan" for cell in self.texts(index)]
         mark = self._decimal_mark(index, cells)
         other = "," if mark == "." else "."

@@ -3,10 +3,13 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from vclass.core.errors import ReadError
+from vclass.core.items import Array
 from vclass.tables.cells import DELIMITERS, is_comment, split_line, split_lines
 from vclass.tables.input_file import text_lines
 from vclass.tables.table import Table, is_number
@@ -25,7 +28,7 @@ def parse_text(content: bytes) -> Table:
     lines = text_lines(content)
     try:
         delimiter = _find_delimiter(lines)
-        return _all_numbers(lines, delimiter) or _assemble(lines, delimiter)
+        return _long_and_regular(lines, delimiter) or _assemble(lines, delimiter)
     except csv.Error as error:
         raise ReadError(f"it is not a table ({error})") from error
 
@@ -51,24 +54,42 @@ def _find_delimiter(lines: list[str]) -> str | None:
     return None
 
 
-def _all_numbers(lines: list[str], delimiter: str | None) -> Table | None:
-    """A long table of plain numbers, parsed by numpy: ten times as fast, in a tenth of the memory."""
+def _long_and_regular(lines: list[str], delimiter: str | None) -> Table | None:
+    """A long table whose rows all have the same cells is cut up at once, several times as fast as row by row."""
     if len(lines) < 2 * PROBE_LINES:
         return None
     try:
         table = _assemble(lines[:PROBE_LINES], delimiter)
-        body = [line for line in lines[len(table.preamble) :] if line and line[0] != "#"]
+    except ReadError:
+        return None
+    body = [line for line in lines[len(table.preamble) :] if line and line[0] != "#"]
+    columns = _number_columns(body, delimiter, table) or _text_columns(body, delimiter)
+    return replace(table, columns=columns) if len(columns) == len(table.columns) else None
+
+
+def _number_columns(body: list[str], delimiter: str | None, first_rows: Table) -> list[Sequence[str] | Array]:
+    try:
         numbers = np.loadtxt(body, delimiter=delimiter, ndmin=2)
-    except (ValueError, ReadError):
-        return None
-    if numbers.shape[1] != len(table.columns):
-        return None
+    except ValueError:
+        return []
+    if numbers.shape[1] != len(first_rows.columns):
+        return []
     # Whole numbers may be ids, which must keep every digit.
-    table.columns = [
+    return [
         np.loadtxt(body, str, delimiter=delimiter, usecols=n) if str(cells[0]).strip().isdecimal() else numbers[:, n]
-        for n, cells in enumerate(table.columns)
+        for n, cells in enumerate(first_rows.columns)
     ]
-    return table
+
+
+def _text_columns(body: list[str], delimiter: str | None) -> list[Sequence[str] | Array]:
+    """Empty if a row needs a closer look: one with quotes, padding or another width, a comment or a blank one."""
+    if delimiter is None or not all(first.isalnum() or first in "-+." for first in {line[0] for line in body}):
+        return []
+    text, widths = delimiter.join(body), {line.count(delimiter) + 1 for line in body}
+    if len(widths) != 1 or '"' in text or f"{delimiter} " in text:
+        return []
+    cells, width = text.split(delimiter), widths.pop()
+    return [cells[n::width] for n in range(width)]
 
 
 def _assemble(lines: list[str], delimiter: str | None) -> Table:
