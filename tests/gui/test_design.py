@@ -138,19 +138,57 @@ def test_inspect_leads_with_the_answer(user, project, tmp_path):
     answer = user.inspect.answer
     assert answer.chip.text().startswith("Pulsator")
     assert float(answer.numbers["peak_uhz"].text().removesuffix(" µHz")) == pytest.approx(3000, abs=5)
-    assert answer.catalogue.text() == "teff 29000"
+    assert not answer.details.isVisible()
+    user.click(answer.more)
+    assert "teff 29000" in answer.details.text()
+    assert "Read as text" in answer.details.text()
+
+
+def test_default_columns_show_whole_or_not_at_all(user, project):
+    project.rename("star5", "EROS_245_4609_and_more")
+    user.open(project.store.path)
+    items = user.items
+    for width in (1920, 1366, 1000):
+        user.window.resize(width, 740)
+        user.settle()
+        assert items.table.horizontalScrollBar().maximum() == 0
+        for name in items.shown_columns:
+            section = items.model.names.index(name)
+            for line, id in enumerate(user.listed):
+                text = items.model.index(line, section).data()
+                assert items.fontMetrics().horizontalAdvance(text) < items.table.columnWidth(section) - 6
+                assert name != "id" or text == id
+    user.window.resize(1920, 740)
+    user.settle()
+    assert {"peak_ppt", "note"} & set(items.shown_columns) == {"peak_ppt"}
+    user.session.labelling.note(user.session.row, "odd")
+    user.settle()
+    assert "note" in items.shown_columns
+
+
+def test_the_preview_proposes_a_task_and_offers_the_fields_that_apply(user, tmp_path):
+    user.window.open_paths([write_columns(tmp_path / "a.csv", "time_s,flux_ppt", TIME_S, sine_ppt())])
+    dialog = user.dialog(ImportDialog)
+    user.until(dialog.confirm.isEnabled)
+    assert dialog.purpose.text().startswith("Proposed since the points come in runs")
+    fields = dialog.options.fields
+    assert [fields[name][0].isVisible() for name in ("time_unit", "band_column", "panel")] == [True, False, False]
+    dialog.more.click()
+    assert [fields[name][0].isVisible() for name in ("time_unit", "band_column", "panel")] == [True, True, False]
+    dialog.reject()
 
 
 def test_columns_are_chosen_and_the_id_stays_in_view(user, project):
     user.open(project.store.path)
     assert "fap" not in user.items.model.names
-    user.items.show_column("fap", True)
+    for name in ("fap", "source", "peak_error_uhz", "labelled_at", "slow_peak_uhz", "model"):
+        user.items.show_column(name, True)
     user.open(project.store.path)
     table = user.items.table
     assert "fap" in user.items.model.names
-    table.horizontalScrollBar().setValue(150)
+    table.horizontalScrollBar().setValue(60)
     user.press("Down")
-    assert table.horizontalScrollBar().value() == 150
+    assert table.horizontalScrollBar().value() == 60
     assert table.frozen.isVisible()
     assert table.frozen.columnAt(1) == 0
 
@@ -199,9 +237,10 @@ def test_the_import_preview_leads_with_the_file_in_doubt_and_offers_its_columns(
 def test_generate_remembers_its_recipe(user, project):
     user.open(project.store.path)
     user.menu("Models", "Generate")
-    user.type(user.generate.form.fields["amplitude_ppt"][1], "33")
+    assert user.generate.preset.currentText() == "sky"
+    user.type(user.generate.form.fields["frequency_uhz"][1], "3300")
     user.open(project.store.path)
-    assert user.generate.form.value.amplitude_ppt[1] == 33
+    assert user.generate.form.value.frequency_uhz[1] == 3300
 
 
 def test_the_theme_switches_and_the_start_page_shows_progress(user, project):

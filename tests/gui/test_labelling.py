@@ -23,6 +23,7 @@ from vclass.gui.dialogs.import_dialog import ImportDialog
 from vclass.gui.shell.errors import log_path, start_log
 from vclass.gui.widgets.text_table import TextTable
 from vclass.gui.widgets.tiles import SHAPE, tile_image
+from vclass.sciences.table import get_task
 from vclass.sciences.thumbnails import thumbnail
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -74,7 +75,7 @@ def test_drop_label_undo_reopen_and_export(user, stars, tmp_path):
 def test_real_files(user, tmp_path, files, task, first):
     dialog = drop(user, *sorted(DATA.glob(files)))
     user.until(dialog.confirm.isEnabled)
-    user.choose(dialog.task, task)
+    user.choose(dialog.task, get_task(task).title)
     dialog.project.setText(str(tmp_path / "real"))
     user.confirm(dialog)
     user.until(lambda: user.inspect.shown_row == 1)
@@ -121,7 +122,9 @@ def test_each_grid_caption_belongs_to_its_own_item_after_sorting_and_filtering(u
         for position in grid.visible_positions():
             row = expected[position]
             share = max(row["p_nov"], row["p_pulsator"])
-            assert grid.captions(position) == (row["id"], (f"{row['predicted']} {share:.0%}", f"label: {row['label']}"))
+            id, (answer, peak, label) = grid.captions(position)
+            assert (id, answer, label) == (row["id"], f"{row['predicted']} {share:.0%}", f"label: {row['label']}")
+            assert not peak or float(peak.split()[0]) == pytest.approx(row["peak_uhz"], abs=1)
             picture = grid.pictures.ready[int(user.session.order[position]), "spectrum", ""]
             assert picture == tile_image(thumbnail(project.item(row["id"]).data, "spectrum", SHAPE))
 
@@ -239,7 +242,7 @@ def test_every_kind_of_export(user, project, tmp_path):
 
 
 def test_the_demo_the_keys_and_the_manual(user):
-    user.click(user.window.start_page.demos["secular"])
+    user.click(user.window.start_page.demos["resonance"])
     user.until(lambda: user.window.workspace and user.inspect.shown_row)
     user.activate()
     assert user.session.record(0)["predicted"] in user.session.task.class_names

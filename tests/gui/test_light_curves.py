@@ -43,11 +43,30 @@ def fitted(view):
     return view.shown.solved.solution.frequencies_uhz
 
 
+def test_the_table_sorts_and_a_double_click_drops_nothing(user, view):
+    click_peak(user, view, 3000, SHIFT)
+    click_peak(user, view, 6000, SHIFT)
+    panel = view.tools.frequencies
+    panel.table.sortByColumn(2, Qt.SortOrder.AscendingOrder)
+    periods_s = [float(panel.table.item(row, 2).text()) for row in range(panel.table.rowCount())]
+    assert periods_s == sorted(periods_s)
+    row = next(row for row in range(len(periods_s)) if panel.table.item(row, 0).text() == "f2")
+    assert periods_s[row] == pytest.approx(1e6 / 6000, abs=0.01)
+    panel.table.scrollToItem(cell := panel.table.item(row, 1))
+    for click in (user.qtbot.mouseClick, user.qtbot.mouseDClick):
+        click(panel.table.viewport(), Qt.MouseButton.LeftButton, pos=panel.table.visualItemRect(cell).center())
+    user.settle()
+    assert len(fitted(view)) == 2
+    user.click(panel.drop)
+    user.settle()
+    assert fitted(view) == pytest.approx([3000], abs=0.05)
+
+
 def test_a_solution_is_kept_for_its_star_and_undone_step_by_step(user, view):
     click_peak(user, view, 3000, SHIFT)
     assert fitted(view) == pytest.approx([3000], abs=0.05)
     enter(user, view.tools.frequencies.entry, "2f1")
-    assert view.tools.frequencies.table.item(1, 5).text() == "2f1; tied"
+    assert view.tools.frequencies.table.item(1, 6).text() == "2f1; tied"
     user.press("Right")
     user.settle()
     assert fitted(view) == []

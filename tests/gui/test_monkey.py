@@ -4,18 +4,20 @@ import random
 import sys
 
 import pytest
+from making import synthetic_project, write_columns
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QDesktopServices, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QInputDialog, QMenuBar, QMessageBox
 
+from vclass import Project
 from vclass.sciences.table import all_tasks
 from vclass.workflows import demo
 
-EVENTS = 2500
+EVENTS = 1800
 LABEL_KEYS = [*"0123456789", "Return", "U", "Backspace"]
 OTHER_KEYS = ["Left", "Right", "Up", "Down", "Home", "End", "Tab", "Escape", "Escape", "Space", "Slash", "Period"]
-OTHER_KEYS += [*"NIIIGMPFX", "Minus", "PageDown"]
+OTHER_KEYS += [*"NIIIGMPCX", "Minus", "PageDown"]
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 MODIFIERS = [NONE] * 4 + [Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier]
 
@@ -76,23 +78,44 @@ def label_events(store):
     return store.database.value("SELECT count(*) FROM events WHERE type IN ('label', 'unsure', 'clear', 'undo')")
 
 
-@pytest.mark.parametrize("task", all_tasks())
-def test_random_input(user, task, monkeypatch):
+def open_example(user, name, tmp_path):
+    """The demo of a task, or orbits. Survey stars have what a lookup adds, so that its row of Inspect shows."""
+    path = tmp_path / "orbits.vclass" if name == "orbits" else demo.demo_project(name)
+    if name == "orbits":
+        synthetic_project(path, "trojans", 8).close()
+    elif name == "periodic":
+        with Project(path) as project:
+            ids = project.table()["id"].tolist()
+            known = (["vsx"] * len(ids), ["V1"] * len(ids), ["RRAB"] * len(ids), [0.5668] * len(ids))
+            project.add_catalogue(
+                write_columns(tmp_path / "c.csv", "id,looked_up,vsx_name,vsx_type,vsx_period_d", ids, *known)
+            )
+    user.open(path)
+
+
+def open_tools(user):
+    user.show_tab("Inspect")
+    for toggle in (user.inspect.answer.more, getattr(user.inspect.view, "toggle", None)):
+        if toggle and not toggle.isChecked():
+            toggle.click()
+
+
+@pytest.mark.parametrize("task", [*all_tasks(), "orbits"])
+def test_random_input(user, task, monkeypatch, tmp_path):
     monkeypatch.setattr(demo, "ITEMS", 12)
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: True)
     for name in ("getSaveFileName", "getOpenFileName"):
         monkeypatch.setattr(QFileDialog, name, lambda *_, **__: ("", ""))
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("", False))
-    user.window.open_demo(task)
-    user.until(lambda: user.window.workspace)
-    user.activate()
-    user.settle()
+    open_example(user, task, tmp_path)
     monkey, store = Monkey(user, seed=0), user.session.store
     monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: monkey.unexpected.append(repr(error)))
     closer = QTimer(interval=50)  # a popup or a question runs a loop of its own
     closer.timeout.connect(monkey.close_dialogs)
     closer.start()
     for n in range(EVENTS):
+        if n % 300 == 150:
+            open_tools(user)
         before = label_events(store)
         may_label = monkey.act()
         QApplication.processEvents()

@@ -12,7 +12,7 @@ def view(user, tmp_path):
     user.window.open_paths([write_survey(tmp_path / "survey.csv", survey_rows())])
     dialog = user.dialog(ImportDialog)
     user.until(lambda: dialog.preview)
-    assert dialog.task.currentText().startswith("periodic")
+    assert dialog.task.currentText().endswith("(periodic)")
     user.confirm(dialog)
     user.until(lambda: user.inspect.view.shown)
     return user.inspect.view

@@ -126,7 +126,8 @@ def test_the_generate_panel_previews_and_refuses_beside_the_field(user, project,
     user.open(project.store.path)
     user.menu("Models", "Generate")
     panel = user.generate
-    user.until(lambda: panel.tiles[0].image)
+    user.choose(panel.preset, "d-I")
+    user.settle()
     before = panel.tiles[1].image
     user.type(panel.form.fields["amplitude_ppt"][0], "90")
     assert "above the highest" in panel.form.problems["amplitude_ppt"].text()

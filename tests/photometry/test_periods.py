@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from making_stars import RRAB_PERIOD_D, algol_mag, contact_mag, nightly_times, noisy, rrab_mag, star
 
-from vclass.core.items import Item
+from vclass.core.items import Item, Question
 from vclass.photometry.data.editing import edited
 from vclass.photometry.data.star import Star, curve_from_magnitudes
 from vclass.photometry.periods.analysis import analyse, skip_reason
@@ -12,6 +12,8 @@ from vclass.photometry.periods.harmonics import harmonic_columns, normal_equatio
 from vclass.photometry.periods.points import star_points
 from vclass.photometry.periods.transform import Transform
 from vclass.photometry.plots.inspection import Inspection
+from vclass.photometry.plots.light import fold_plot
+from vclass.photometry.plots.thumbnails import thumbnail
 from vclass.photometry.tasks.period_columns import star_period
 
 TIMES = nightly_times()
@@ -139,3 +141,11 @@ def test_a_chosen_period_is_kept_exactly_and_listed_with_the_others():
     assert [choice.title for choice in choices[:4]] == ["Found", "×2", "÷2", "Runner-up 1"]
     assert choices[0].period_d == pytest.approx(RRAB_PERIOD_D, rel=1e-5)
     assert [choice.title for choice in choices if choice.is_current] == ["Yours"]
+
+
+def test_outliers_do_not_flatten_the_fold():
+    mag = noisy(rrab_mag(TIMES))
+    mag[[20, 90]] += 2.2
+    shown = Inspection.of(Item("", data := star(TIMES, mag)))
+    assert np.ptp(fold_plot(shown, False).y_range) < 2 * np.ptp(rrab_mag(TIMES))
+    assert np.ptp(thumbnail(data, "fold", (100, 150), Question()).y_range) < 2 * np.ptp(rrab_mag(TIMES))

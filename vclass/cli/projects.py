@@ -75,12 +75,12 @@ def _new_task(args: Namespace, options: ReadOptions) -> Task:
     if args.task and not args.classes:
         return get_task(args.task)
     files = reading.list_files(args.paths)[0]
-    likely = reading.likely_task(reading.first_readable(files, None, options)[1]) if files else None
+    likely, reason = reading.likely_task(reading.first_readable(files, None, options)[1]) if files else (None, "")
     if likely is None:
         raise UsageError("A new project needs --task, or files that tell it.")
     if args.classes:
         return own_task(args.task or args.project.stem, names(args.classes), likely.kinds)
-    say(f"The task is {likely.name}; --task chooses another.")
+    say(f"The task is {likely.name}{reason and f', since {reason}'}; --task chooses another.")
     return likely
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from vclass.core.items import Array, Cell
 
+RULE_DIFFERS = "rule_differs"
+
 
 @dataclass(frozen=True, eq=False)
 class Prediction:

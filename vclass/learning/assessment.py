@@ -8,13 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from vclass.core.items import Cell, Data, Question
-from vclass.core.prediction import Measurements, Prediction
+from vclass.core.prediction import RULE_DIFFERS, Measurements, Prediction
 from vclass.core.tasks import Task
 from vclass.learning.model import Catalogues, Model
 from vclass.learning.rule import Rule
 from vclass.sciences.table import all_tasks, get_kind, get_task, measured_columns
 
-RULE_DIFFERS = "rule_differs"
 CLASS_REMOVED = "class_removed"
 FAILURE_FLAGS = ("analysis_failed", "model_gave_nan")
 

@@ -14,7 +14,7 @@ from vclass.core.items import Item, Sample
 from vclass.core.parameters import ParameterError, Spec
 from vclass.core.tasks import Task
 from vclass.sciences.model_parts import Generator
-from vclass.sciences.table import all_generators, all_presets, get_task
+from vclass.sciences.table import all_generators, all_presets, built_in_tasks, get_kind, get_task
 
 RECIPE_FORMAT = 1
 COUNT = Spec(1, "Items", 1, 100_000_000)
@@ -107,6 +107,13 @@ class Recipe:
 
 def presets_for(task: Task) -> list[str]:
     return [name for name in all_presets() if load_recipe(name).sets[0].task.name == task.name]
+
+
+def likely_preset(task: Task, kind: str) -> str:
+    """The one whose items are most like real ones of this kind; empty for a task that has none."""
+    presets, entry = presets_for(task), built_in_tasks().get(task.name)
+    wanted = (get_kind(kind).preset if kind else "", entry.demo_preset if entry else "", *presets)
+    return next((name for name in wanted if name in presets), "")
 
 
 def load_recipe(name: StrPath) -> Recipe:

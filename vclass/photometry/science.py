@@ -34,10 +34,12 @@ from vclass.photometry.wording import WORDING
 from vclass.sciences.protocol import BuiltInTask, Kind, Science
 
 
-def _task_for_cadence(items: Sequence[Item]) -> str:
+def _task_for_cadence(items: Sequence[Item]) -> tuple[str, str]:
     """`periodic` unless most of these light curves are fast enough for `pulsation`."""
     fast = [is_fast(item.data) for item in items if isinstance(item.data, LightCurve)]
-    return PERIODIC.name if items and 2 * sum(fast) < max(len(fast), 1) else ""
+    if items and 2 * sum(fast) < max(len(fast), 1):
+        return PERIODIC.name, "the points are sparse, or over 5 minutes apart"
+    return PULSATION.name, "the points come in runs, under 5 minutes apart" if items else ""
 
 
 def _paper_figures(evaluation: Any) -> Iterable[Any]:
@@ -57,6 +59,7 @@ _SHARED = Kind(
     edited=editing.edited,
     carried_edits=editing.carried_edits,
     edited_notes=edit_notes,
+    reading_options=("time_column", "time_unit", "value_column", "value_kind"),
     links=star_links,
 )
 LIGHT_CURVE = replace(
@@ -70,6 +73,7 @@ LIGHT_CURVE = replace(
     statistics=paper_statistics,
     figures=_paper_figures,
     join=join_curves,
+    reading_options=(*_SHARED.reading_options, "join"),
     extend=overlaps.extended_curve,
     shared_flags={"peak_shared_with_other_stars": has_shared_peak},
     shared_refusals={"shared_with_other_stars": has_instruments_signal},
@@ -99,15 +103,31 @@ SCIENCE = Science(
     "photometry",
     kinds=(LIGHT_CURVE, STAR),
     tasks=(
-        BuiltInTask(PULSATION, pulsation_rule, "sky", {"run_share": (0.1, 0.3), "variable_share": 0.5}, pulsation_veto),
+        BuiltInTask(
+            PULSATION,
+            pulsation_rule,
+            "sky",
+            {"run_share": (0.1, 0.3), "variable_share": 0.5},
+            pulsation_veto,
+            "Finds pulsations of 1 to 20 minutes, as in hot subdwarfs and white dwarfs.",
+            "Fast light curves",
+        ),
         BuiltInTask(
             VARIABILITY,
             variability_rule,
             "variability",
             {"run_share": (0.3, 0.6), "instrument": "tess", "snr": (10, 150)},
             variability_veto,
+            "Sorts hot subdwarfs by their modes and eclipses, in fast light curves from space.",
         ),
-        BuiltInTask(PERIODIC, periodic_rule, "survey", veto=periodic_veto),
+        BuiltInTask(
+            PERIODIC,
+            periodic_rule,
+            "survey",
+            veto=periodic_veto,
+            purpose="Finds the period and the class of any variable star, in all its bands together.",
+            demo_title="Survey stars",
+        ),
     ),
     analysis_version=5,
     blur_arcsec=blur_arcsec,

@@ -1,7 +1,21 @@
 """The flags and columns of light curves, in words."""
 
+from collections.abc import Mapping
+
+from vclass.core.items import Cell
+from vclass.photometry.data.band import DETECTION_FAP
 from vclass.photometry.sines.plan import Plan
 from vclass.sciences.wording import Wording
+
+
+def _on_tile(record: Mapping[str, Cell]) -> str:
+    """A peak that noise could give is left out."""
+    fap = record.get("fap")
+    formats = {"period_d": "{:.5g} d", "amplitude_mag": "{:.2g} mag"}
+    if isinstance(fap, float) and fap < DETECTION_FAP:
+        formats |= {"peak_uhz": "{:.5g} µHz", "peak_ppt": "{:.3g} ppt"}
+    return ", ".join(text.format(record[name]) for name, text in formats.items() if record.get(name) is not None)
+
 
 WORDING = Wording(
     flags={
@@ -35,6 +49,7 @@ WORDING = Wording(
         "trend_removed": "A trend was taken out before folding",
         "points_left_out": "Stray points were left out",
     },
+    remarks=("trend_removed", "points_left_out", "period_chosen", "variable_below_band", "harmonics_in_band"),
     columns={
         "peak_uhz": "Peak",
         "peak_error_uhz": "Peak error",
@@ -66,5 +81,7 @@ WORDING = Wording(
     },
     headline_columns=("subclass", "seen"),
     key_columns={"light_curve": ("snr", "peak_uhz", "peak_ppt"), "star": ("period_d", "amplitude_mag")},
+    cells={"seen": lambda words: words.replace(" ", ", ")},
+    on_tile=_on_tile,
     solution=lambda stored: str(Plan.from_dict(stored)),
 )

@@ -10,9 +10,9 @@ import numpy as np
 from vclass.core.errors import UsageError
 from vclass.core.items import Array, Cell
 from vclass.core.names import folded
+from vclass.core.prediction import RULE_DIFFERS
 from vclass.core.quantities import POSITION_COLUMNS, Probability
 from vclass.core.tasks import Task
-from vclass.learning.assessment import RULE_DIFFERS
 from vclass.project.database import AMONG, Database, listed
 from vclass.project.events import Opinion
 from vclass.project.model_table import StoredModel, measured_names

@@ -44,6 +44,7 @@ SERIES = Kind(
     checked_edits=partial(checked_angle_edits, ("filter_yr", "stretches")),
     edited=edited_series,
     carried_edits=carried_edits,
+    reading_options=("time_column", "time_unit", "value_column", "angle_unit"),
     features=angle_features,
     base_model="resonance",
     links=small_body_links,
@@ -64,6 +65,7 @@ IMAGE = Kind(
     edited=edited_image,
     edited_notes=edited_image_notes,
     edits_in=image_edits_in,
+    reading_options=("panel", "angle_range"),
     links=small_body_links,
 )
 ORBIT = replace(
@@ -73,16 +75,32 @@ ORBIT = replace(
     write=write_orbit,
     checked_edits=partial(checked_angle_edits, ("argument", "filter_yr", "stretches")),
     edited=edited_orbit,
+    preset="tno",
+    reading_options=("time_unit", "angle_unit", "angle", "planets"),
 )
 
 SCIENCE = Science(
     "resonance",
     kinds=(SERIES, IMAGE, ORBIT, replace(ORBIT, data=SecularOrbit)),
     tasks=(
-        BuiltInTask(RESONANCE, partial(libration_rule, RESONANCE), "m12", {"speed": (0, 1.6)}),
-        BuiltInTask(SECULAR, partial(libration_rule, SECULAR), "nu6", veto=secular_veto),
+        BuiltInTask(
+            RESONANCE,
+            partial(libration_rule, RESONANCE),
+            "m12",
+            {"speed": (0, 1.6)},
+            purpose="Tells whether a resonant argument librates, and finds the resonance of an orbit.",
+            demo_title="Asteroids",
+        ),
+        BuiltInTask(
+            SECULAR,
+            partial(libration_rule, SECULAR),
+            "nu6",
+            veto=secular_veto,
+            purpose="Tells libration about 0° from libration about 180°, as in the ν6 resonance.",
+        ),
     ),
     analysis_version=4,
+    likely_task=lambda items: (RESONANCE.name, "the data are angles or orbits" if items else ""),
     options=AngleOptions,
     file_readers=FILE_READERS,
     table_readers=TABLE_READERS,

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from vclass.core.figures.thumbnails import Thumbnail, scatter_thumbnail
+from vclass.core.figures.thumbnails import Thumbnail, padded_range, scatter_thumbnail
 from vclass.core.items import Question
 from vclass.resonance.analysis.finding import examine
 from vclass.resonance.analysis.images import angle_image, plot_of
@@ -28,5 +28,5 @@ def angle_thumbnail(
     elif view == "unwrapped":
         found = examine(data).libration.track
         share = (found.time_yr - found.time_yr[0]) / np.ptp(found.time_yr)
-        return scatter_thumbnail(share, found.low_passed_deg, shape, cut_percent=0)
+        return scatter_thumbnail(share, found.low_passed_deg, shape, padded_range(found.low_passed_deg))
     return Thumbnail(angle_image(data), (0, 1), (0, 360), y_ticks=(0, 180, 360))

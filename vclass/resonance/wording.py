@@ -1,8 +1,21 @@
 """The flags and columns of resonant arguments, in words."""
 
+from collections.abc import Mapping
+
+from vclass.core.items import Cell
 from vclass.resonance.arguments.titles import split_names, title_of
 from vclass.resonance.times import years_text
 from vclass.sciences.wording import Wording
+
+
+def _on_tile(record: Mapping[str, Cell]) -> str:
+    if not record.get("librating_fraction"):
+        return ""
+    argument, amplitude = record.get("argument"), record.get("amplitude_deg")
+    return ", ".join(
+        filter(None, [title_of(str(argument)) if argument else "", f"±{amplitude:.0f}°" if amplitude else ""])
+    )
+
 
 WORDING = Wording(
     flags={
@@ -49,8 +62,6 @@ WORDING = Wording(
         "period_yr": years_text,
     },
     headline_columns=("other_arguments",),
-    on_tile=lambda record: (
-        title_of(str(record["argument"])) if record.get("argument") and record.get("librating_fraction") else ""
-    ),
+    on_tile=_on_tile,
     key_columns={"angle_series": ("argument", "amplitude_deg", "period_yr")},
 )

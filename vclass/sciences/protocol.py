@@ -119,6 +119,10 @@ class Kind:
     """The reading notes likewise."""
     edits_in: Callable[[ReadOptions], Edits] = lambda options: {}
     """The reading options that leave an item's key as it is, as edits for an item that is imported again."""
+    preset: str = ""
+    """The one that Generate opens on, if not that of the task's demo."""
+    reading_options: tuple[str, ...] = ()
+    """Those that the import preview offers first; by default all."""
     links: Callable[[Item], dict[str, str]] = lambda item: {}
     """Where to look its object up, by the archive's name."""
 
@@ -136,6 +140,10 @@ class BuiltInTask:
     demo_parameters: Mapping[str, Any] = field(default_factory=dict)
     veto: Callable[[Any, str], str] | None = None
     """The flag that says why an item cannot be of the class that a model has given it, or empty."""
+    purpose: str = ""
+    """What it tells, and of which data, in a sentence."""
+    demo_title: str = ""
+    """With one, the start page offers its demo."""
 
 
 @dataclass(frozen=True)
@@ -171,8 +179,8 @@ class Science:
     tasks: tuple[BuiltInTask, ...]
     analysis_version: int = 1
     """Raise it when measurements or a rule change. Projects then measure their items again."""
-    likely_task: Callable[[Sequence[Item]], str] = lambda items: ""
-    """The task that suits these items; by default the first."""
+    likely_task: Callable[[Sequence[Item]], tuple[str, str]] = lambda items: ("", "")
+    """The task that suits these items, by default the first, and what about them says so."""
     blur_arcsec: Callable[[str, str], float] | None = None
     """For a science of stars, which can be looked up. From an object's name and its file's format, the σ of the
     Gaussian by which a neighbour's light counts."""

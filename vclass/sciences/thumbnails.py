@@ -30,5 +30,5 @@ def item_thumbnail(item: Item, view: str, shape: tuple[int, int]) -> Thumbnail:
     return get_kind(item.kind).thumbnail(item.data, view, shape, item.question)
 
 
-def tile_caption(task: Task, record: Mapping[str, Cell]) -> tuple[str, str]:
+def tile_caption(task: Task, record: Mapping[str, Cell]) -> tuple[str, str, str]:
     return caption(record, science_of(task).wording.on_tile(record))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from vclass.core.items import Cell
+from vclass.core.prediction import RULE_DIFFERS
 from vclass.core.quantities import symbol_of
 from vclass.core.text_tables import cell_text
 
@@ -23,6 +24,8 @@ _FLAGS = {
 class Wording:
     flags: Mapping[str, str] = field(default_factory=dict)
     """Each flag as a sentence, without its full stop."""
+    remarks: tuple[str, ...] = ()
+    """The flags that only say what was done, and cast no doubt on the answer."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """Titles, without the unit."""
     headline_columns: tuple[str, ...] = ()
@@ -32,12 +35,16 @@ class Wording:
     cells: Mapping[str, Callable[[Any], str]] = field(default_factory=dict)
     """For columns that read better in other words than an export has. These include the unit."""
     on_tile: Callable[[Mapping[str, Cell]], str] = lambda record: ""
-    """What a tile says of an item, beside its class."""
+    """The measurements that a tile gives under the class."""
     solution: Callable[[Any], str] = lambda stored: "a solution"
     """Tells one saved solution from another."""
 
     def flag(self, name: str) -> str:
         return self.flags.get(name) or _FLAGS.get(name) or name.replace("_", " ").capitalize()
+
+    def warnings(self, flags: Cell) -> list[str]:
+        """The sentences of the flags that cast doubt on an answer. The rule is the weaker judge, so it casts none."""
+        return [self.flag(name) for name in str(flags or "").split() if name not in (*self.remarks, RULE_DIFFERS)]
 
     def cell(self, value: Cell, column: str) -> str:
         return self.cells[column](value) if column in self.cells and value is not None else cell_text(value, column)

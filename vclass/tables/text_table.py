@@ -43,7 +43,8 @@ def _find_delimiter(lines: list[str]) -> str | None:
         if len(parted) <= 0.5 * len(rows):
             continue
         # Cutting at decimal commas leaves scraps such as "5 2".
-        words = (cell.split() for row in parted for cell in row[:3] if delimiter == "," or not is_number(cell))
+        spaced = parted if len(text.split(maxsplit=1)) > 1 else []
+        words = (cell.split() for row in spaced for cell in row[:3] if delimiter == "," or not is_number(cell))
         scraps = sum(len(pair) > 1 and is_number(pair[0]) and is_number(pair[-1]) for pair in words)
         # Tabs that only align columns vary in number.
         aligning = delimiter == "\t" and len(set(map(len, parted))) > len(

@@ -10,23 +10,11 @@ BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, YELLOW = (
     "#D9C400",
 )
 GREY = "#8C8C8C"
-# The last three are from Paul Tol's muted scheme.
-_CLASSES: tuple[str, ...] = (BLUE, ORANGE, GREEN, PURPLE, VERMILION, SKY, YELLOW, "#882255", "#6655CC", "#777722")
-# Classes after the tenth get darker and lighter ones. Twenty cannot all be told apart by colour alone.
-_CLASSES += (
-    "#8C510A",
-    "#EE3377",
-    "#004444",
-    "#99CC33",
-    "#222288",
-    "#FFAA88",
-    "#44CCBB",
-    "#AA0000",
-    "#BB99FF",
-    "#445566",
-)
+# The first ten classes each have a hue of their own. Twenty cannot all be told apart by colour alone.
+_CLASSES = (BLUE, ORANGE, GREEN, PURPLE, "#D7263D", SKY, "#8C510A", "#6655CC", "#99CC33", "#882255")
+_MORE = ("#44CCBB", "#FFAA88", "#777722", "#EE3377", "#222288", YELLOW, "#004444", "#BB99FF", VERMILION, "#445566")
 
 
 def class_colour(position: int) -> str:
     """Grey for −1, no class."""
-    return GREY if position < 0 else _CLASSES[position % len(_CLASSES)]
+    return GREY if position < 0 else (*_CLASSES, *_MORE)[position % 20]

@@ -21,12 +21,12 @@ class Thumbnail:
     """Where they should not be chosen automatically."""
 
 
-def caption(record: Mapping[str, Cell], detail: str = "") -> tuple[str, str]:
-    """The model's class with its probability; and after any `detail`, the label in words."""
+def caption(record: Mapping[str, Cell], detail: str = "") -> tuple[str, str, str]:
+    """The model's class with its probability, the `detail`, and the label in words."""
     answer = f"{record['predicted']} {float(record['probability'] or 0):.0%}" if record.get("predicted") else ""
     answer = answer or str(record.get("flags") or "").split(" ")[0].replace("_", " ")
-    marks = ([detail] if detail else []) + ([f"label: {record['label']}"] if record.get("label") else [])
-    return answer, ", ".join(marks + [mark for mark in ("conflict", "unsure") if record.get(mark)])
+    marks = [f"label: {record['label']}"] if record.get("label") else []
+    return answer, detail, ", ".join(marks + [mark for mark in ("conflict", "unsure") if record.get(mark)])
 
 
 def density(x: Array, y: Array, x_range: Range, y_range: Range, shape: tuple[int, int], dot: int = 2) -> Array:
@@ -56,6 +56,14 @@ def padded_range(values: Array, cut_percent: float = 0.0) -> Range:
     return float(low - margin), float(high + margin)
 
 
+def range_about(values: Array, curve: Array) -> Range:
+    """One that holds a fitted curve and the bulk of the values, so that a few outliers cannot flatten the curve."""
+    low, high = padded_range(values, 5)
+    inner_low, inner_high = padded_range(curve)
+    margin = 0.1 * (inner_high - inner_low)
+    return min(low, inner_low - margin), max(high, inner_high + margin)
+
+
 def highest_in_bins(values: Array, bins: int) -> Array:
     if len(values) < bins:
         return np.interp(np.linspace(0, len(values) - 1, bins), np.arange(len(values)), values)
@@ -63,7 +71,7 @@ def highest_in_bins(values: Array, bins: int) -> Array:
     return highest
 
 
-def scatter_thumbnail(x: Array, y: Array, shape: tuple[int, int], cut_percent: float = 0.2) -> Thumbnail:
-    x_range, y_range = (float(x.min()), float(x.max()) * 1.001), padded_range(y, cut_percent)
+def scatter_thumbnail(x: Array, y: Array, shape: tuple[int, int], y_range: Range | None = None) -> Thumbnail:
+    x_range, y_range = (float(x.min()), float(x.max()) * 1.001), y_range or padded_range(y, 0.2)
     dot = 1 + shape[0] // 80 if len(x) < 3000 else 1
     return Thumbnail(density(x, y, x_range, y_range, shape, dot), x_range, y_range)

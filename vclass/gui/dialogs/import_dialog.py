@@ -15,16 +15,16 @@ from vclass.core.tasks import Task
 from vclass.gui.dialogs.file_stepper import FileStepper
 from vclass.gui.science_views import ImportPreview
 from vclass.gui.views import hidden_fields, preview_view, science_views
-from vclass.gui.widgets.controls import button, combo_box
+from vclass.gui.widgets.controls import button, check_box, combo_box
 from vclass.gui.widgets.dialog import Dialog
 from vclass.gui.widgets.file_dialogs import PROJECTS, ask_to_open, ask_to_save
 from vclass.gui.widgets.form import Form
 from vclass.gui.widgets.layouts import column, row
-from vclass.gui.widgets.text import ErrorLabel, muted_label, text_label
-from vclass.gui.widgets.theme import Size, styled
+from vclass.gui.widgets.text import ElidedLabel, ErrorLabel, muted_label, text_label
+from vclass.gui.widgets.theme import MUTED, Size, styled
 from vclass.gui.widgets.thumbnail_plot import LARGE_SHAPE, ThumbnailPlot
 from vclass.sciences.options import read_options
-from vclass.sciences.table import all_tasks, own_task, science_of
+from vclass.sciences.table import all_tasks, built_in_tasks, get_kind, own_task, science_of
 from vclass.sciences.thumbnails import thumbnail, views_for
 from vclass.tables.options import ReadOptions
 from vclass.workflows.labels.label_import import class_folders
@@ -96,7 +96,11 @@ class ImportDialog(Dialog):
             read_options(), suggested=[name for name in read_options().specs() if name.endswith("_column")]
         )
         self.options.edited.connect(self._read)
-        self.task = combo_box([*(f"{t.name}: {t.title}" for t in all_tasks().values()), OWN_CLASSES], self._task_chosen)
+        self.task = combo_box(
+            [*(f"{t.title} ({t.name})" for t in all_tasks().values()), OWN_CLASSES], self._task_chosen
+        )
+        self.purpose = styled(ElidedLabel(), Size.SMALL, ink=MUTED)
+        self.more = check_box("More options", self._show_fields, "Also those that this file does not seem to need")
         self.classes = QLineEdit(placeholderText="names, separated by commas")
         self._sciences = _first_task_by_kind()
         self.own_previews = {
@@ -119,6 +123,8 @@ class ImportDialog(Dialog):
         self._own = row(self.classes, self.science)
         if task is None:
             form.addRow("Task", self.task)
+            form.addRow("", self.purpose)
+            self._describe_task()
             form.addRow("Classes", self._own)
             form.addRow("Project", row(self.project, button("Choose…", self._choose_project)))
             form.setRowVisible(self._own, False)
@@ -126,13 +132,16 @@ class ImportDialog(Dialog):
             form.addRow("Labels", row(self.labels, button("Choose…", self._choose_labels)))
             left = column(self._pictures, self.notes, grow=self._pictures)
             body = row(
-                left, column(muted_label("Wrong? These answers hold for all the files."), self.options, None), grow=left
+                left,
+                column(muted_label("Wrong? These answers hold for all the files."), self.options, self.more, None),
+                grow=left,
             )
             self.lay_out(self.stepper, body, self.problem, form, confirm="Import", grow=body)
             self.resize(940, 560)
             self._read()
         else:
             self.lay_out(form, self.problem, confirm="Create")
+            self.setMinimumWidth(620)
         self.finished.connect(self._reading.drop)
         self.finished.connect(self._surveying.drop)
 
@@ -148,8 +157,23 @@ class ImportDialog(Dialog):
     def _task_chosen(self) -> None:
         self._task_settled = True
         self._form.setRowVisible(self._own, self.task.currentText() == OWN_CLASSES)
+        self._describe_task()
         if self._paths:
             self._read()
+
+    def _describe_task(self, reason: str = "") -> None:
+        entry = None if self.task.currentText() == OWN_CLASSES else built_in_tasks().get(self._task.name)
+        purpose = entry.purpose if entry else "It learns your classes from your labels."
+        self.purpose.setText(f"Proposed since {reason}. {purpose}" if reason else purpose)
+
+    def _show_fields(self) -> None:
+        """At first only those that apply to this file, are asked about or have an answer."""
+        found = self.preview.inspection if self.preview else reading.Reading([], [])
+        usual = get_kind(found.items[0].kind).reading_options if found.items and not self.more.isChecked() else ()
+        asked, hidden = " ".join(failure.cause for failure in found.failures), hidden_fields(self._task)
+        for name in self.options.fields:
+            applies = not usual or name in usual or _option(name) in asked or bool(self.options.typed(name))
+            self.options.show_field(name, applies and name not in hidden)
 
     def _answer(self, name: str, value: str) -> None:
         self.options.set_value((self.options.value or read_options()).changed({name: value}))
@@ -169,7 +193,7 @@ class ImportDialog(Dialog):
             if not files:
                 return Preview([], "", reading.Reading([], failures), None, [])
             file, inspection = reading.first_readable([chosen] if chosen else files, task, options)
-            shown_task = task or reading.likely_task(inspection)
+            shown_task = task or reading.likely_task(inspection)[0]
             picture, own = None, None
             if inspection.items and shown_task:
                 inspection = reading.as_task_takes(inspection, shown_task)
@@ -182,16 +206,16 @@ class ImportDialog(Dialog):
         self._reading.request(work, self._show)
 
     def _show(self, preview: Preview) -> None:
-        if not self._task_settled and (likely := reading.likely_task(preview.inspection)):
+        likely, reason = (None, "") if self._task_settled else reading.likely_task(preview.inspection)
+        if likely:
             self.task.setCurrentIndex(list(all_tasks()).index(likely.name))
             self.science.setCurrentIndex(list(self._sciences).index(likely.kinds[0]))
         task = self._task
         if self.preview is None:
             self._suggest_labels(task)
         self.preview = preview
-        hidden = hidden_fields(task)
-        for name in self.options.fields:
-            self.options.show_field(name, name not in hidden)
+        self._describe_task(reason)
+        self._show_fields()
 
         items, failures = preview.inspection.items, preview.inspection.failures
         causes = "\n".join(_with_field_titles(failure.cause) for failure in failures)
@@ -247,10 +271,14 @@ class ImportDialog(Dialog):
         self.requested.emit(ImportRequest(self._paths, self.options.value or read_options(), labels, project))
 
 
+def _option(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
 def _with_field_titles(cause: str) -> str:
     """Replace the names of command-line options by the titles of their fields."""
     for name, spec in read_options().specs().items():
-        cause = cause.replace(f"--{name.replace('_', '-')}", f"“{spec.title}”")
+        cause = cause.replace(_option(name), f"“{spec.title}”")
     return cause[0].upper() + cause[1:]
 
 

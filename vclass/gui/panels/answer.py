@@ -1,32 +1,34 @@
-"""The head of Inspect: what the model says of the current item, the numbers behind it, and any doubt."""
+"""The head of Inspect: the model's answer, its numbers and any doubt. The rest shows on request."""
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from vclass.core.figures.colours import class_colour
-from vclass.core.items import Cell
+from vclass.core.items import Cell, Item
+from vclass.core.prediction import RULE_DIFFERS
 from vclass.core.tasks import Task
 from vclass.core.text_tables import cell_text
+from vclass.gui.widgets.controls import icon_button
 from vclass.gui.widgets.layouts import column, row
+from vclass.gui.widgets.settings import remember, remembered
 from vclass.gui.widgets.text import ElidedLabel, muted_label, text_label
-from vclass.gui.widgets.theme import MUTED, WARNING, Role, Size, styled
-from vclass.learning.assessment import RULE_DIFFERS
+from vclass.gui.widgets.theme import MUTED, WARNING, Size, styled
 from vclass.sciences.table import headline_columns, science_of
 from vclass.workflows.session import Session
 
 Record = dict[str, Cell]
 
 
-def doubts(record: Record, task: Task) -> list[str]:
-    """The rule's dissent, the flags and the assumptions, as sentences."""
-    flags, wording, sentences = str(record.get("flags") or "").split(), science_of(task).wording, []
-    if RULE_DIFFERS in flags:
-        sentences.append(f"The classical rule says {task.get_class(str(record['rule'])).title}")
-    sentences += [wording.flag(flag) for flag in flags if flag != RULE_DIFFERS]
-    if record.get("assumed"):
-        sentences.append(f"Assumed: {record['assumed']}")
-    return sentences
+def _remarks(record: Record, task: Task) -> list[str]:
+    """The rule's dissent, and the flags that are no warnings."""
+    flags, wording = str(record.get("flags") or "").split(), science_of(task).wording
+    dissent = [f"The classical rule says {task.get_class(str(record['rule'])).title}"] if RULE_DIFFERS in flags else []
+    return dissent + [wording.flag(flag) for flag in flags if flag in wording.remarks]
+
+
+def _sentences(parts: list[str]) -> str:
+    return " ".join(f"{part}." for part in parts)
 
 
 class ClassChip(QLabel):
@@ -74,15 +76,20 @@ class Answer(QWidget):
         self.numbers = {name: styled(text_label(), bold=True) for name in headline_columns(session.task)}
         self._captions = {name: muted_label(self._wording.title(name)) for name in self.numbers}
         self.doubts = ElidedLabel()
-        self.catalogue = styled(ElidedLabel(), Size.SMALL)
-        self.details = styled(ElidedLabel(), Size.SMALL, ink=MUTED)
+        self._reading = ""
+        self.details = styled(text_label(wrap=True), Size.SMALL)
+        self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.details.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.more = icon_button("information-outline", self._toggled, "Details: catalogue values, and how it was read")
+        self.more.setCheckable(True)
+        self.more.setChecked(remembered("details", False))
         figures = [column(self._captions[name], self.numbers[name]) for name in self.numbers]
         for figure in figures:
             figure.setSpacing(0)
         top = row(self.chip, *figures, None, self.title)
         top.setSpacing(18)
-        # Lines keep their height while empty, so that the plots do not jump from item to item.
-        remarks = row(self.second_chip, self.doubts, self.catalogue)
+        # This line keeps its height while empty, so that the plots do not jump from item to item.
+        remarks = row(self.second_chip, self.doubts, self.more, grow=self.doubts)
         remarks.setSpacing(12)
         layout = column(top, remarks, self.details)
         layout.setSpacing(2)
@@ -120,7 +127,7 @@ class Answer(QWidget):
             self.second_chip.show_class("", -1)
 
     def _show(self) -> None:
-        session, task = self._session, self._session.task
+        session = self._session
         record = {} if session.row is None else session.record(session.position)
         self.title.setText(str(record.get("id", "")))
         self._show_classes()
@@ -131,9 +138,27 @@ class Answer(QWidget):
             )
             label.setText(f"{text} {unit}".replace(" °", "°").strip() if text else " ")
             self._captions[name].setVisible(bool(text))
-        self.doubts.setText(" ".join(f"{sentence}." for sentence in doubts(record, task)))
-        self.doubts.setForegroundRole(WARNING if record.get("flags") else Role.WindowText)
-        names = [name for name, entry in session.columns.by_name.items() if entry.is_users_own]
-        self.catalogue.setText("   ".join(f"{n} {cell_text(record[n])}" for n in names if record.get(n) is not None))
-        self.catalogue.setVisible(bool(self.catalogue.text()))
-        self.doubts.setVisible(bool(self.doubts.text()) or not self.catalogue.text())
+        self._show_small_print()
+
+    def show_reading(self, item: Item | None) -> None:
+        self._reading = "; ".join([f"{item.data}. Read as {item.format}", *item.reading]) if item else ""
+        self._show_small_print()
+
+    def _toggled(self) -> None:
+        remember("details", self.more.isChecked())
+        self._show_small_print()
+
+    def _show_small_print(self) -> None:
+        """An assumption stands once: among the details if they show, and else after the warnings."""
+        session, is_open = self._session, self.more.isChecked()
+        record = {} if session.row is None else session.record(session.position)
+        warnings = self._wording.warnings(record.get("flags"))
+        assumed = [f"Assumed: {record['assumed']}"] if record.get("assumed") and not is_open else []
+        self.doubts.setText(_sentences(warnings + assumed))
+        self.doubts.setForegroundRole(WARNING if warnings else MUTED)
+        self.details.setVisible(is_open)
+        if is_open:
+            names = [name for name, entry in session.columns.by_name.items() if entry.is_users_own]
+            values = "   ".join(f"{n} {cell_text(record[n])}" for n in names if record.get(n) is not None)
+            lines = (_sentences(_remarks(record, session.task)), values, self._reading)
+            self.details.setText("\n".join(filter(None, lines)))

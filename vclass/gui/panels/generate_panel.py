@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from vclass.core.errors import UsageError, VclassError
+from vclass.core.items import Sample
 from vclass.core.parameters import Parameters, parameter
 from vclass.gui.views import preview_view, science_views
 from vclass.gui.widgets.controls import button, combo_box, primary
@@ -19,7 +20,7 @@ from vclass.gui.widgets.form import Form
 from vclass.gui.widgets.layouts import column, row, scroll_area
 from vclass.gui.widgets.message_boxes import confirmed
 from vclass.gui.widgets.settings import remember, remembered
-from vclass.gui.widgets.text import ElidedLabel, ErrorLabel, text_label
+from vclass.gui.widgets.text import ElidedLabel, ErrorLabel, muted_label, text_label
 from vclass.gui.widgets.tiles import SHAPE, Tile, tile_image
 from vclass.learning.recipes import COUNT, SEED, Recipe, load_recipe, recipe_from_table
 from vclass.sciences.thumbnails import thumbnail, views_for
@@ -32,6 +33,7 @@ NEW_PROJECT = "into a new project…"
 FOLDER = "into a folder…"
 RECIPES = "Recipes (*.toml)"
 STARTING_BYTES = 20_000_000
+MAX_TRIED = 24
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,15 @@ def _starting_count(recipe: Recipe) -> int:
 
 
 def _draw_samples(recipe: Recipe, view: str, count: int) -> list[tuple[QImage, str]]:
-    return [
-        (tile_image(thumbnail(sample.data, view, SHAPE)), sample.label)
-        for sample in recipe.sets[0].samples(range(count))
-    ]
+    """One of each class that the first items have, and then the first of the others."""
+    first, samples = recipe.sets[0], list[Sample]()
+    for start in range(0, MAX_TRIED, count):
+        samples += first.samples(range(start, start + count))
+        if len({sample.label for sample in samples}) >= min(count, len(first.task.classes)):
+            break
+    labels = [sample.label for sample in samples]
+    chosen = sorted(range(len(samples)), key=lambda n: labels[:n].count(labels[n]))[:count]
+    return [(tile_image(thumbnail(samples[n].data, view, SHAPE)), labels[n]) for n in chosen]
 
 
 class GeneratePanel(QWidget):
@@ -75,12 +82,13 @@ class GeneratePanel(QWidget):
         self._views = views_for(task)
         self.view = combo_box(list(self._views), self._edited)
         self.view.setCurrentText(preview_view(task))
-        self._axes = ElidedLabel()
-        self.tiles = [Tile(height=62) for _ in range(4)]
+        self._axes = muted_label(wrap=True)
+        across = 2 if len(task.classes) <= 4 else 3
+        self.tiles = [Tile(height=62) for _ in range(2 * across)]
         preview = QGridLayout()
         preview.setSpacing(0)
         for n, tile in enumerate(self.tiles):
-            preview.addWidget(tile, *divmod(n, 2))
+            preview.addWidget(tile, *divmod(n, across))
         self._scroll = scroll_area()
         self.amount = Form(Amount())
         self.amount.edited.connect(self._amount_edited)
@@ -112,14 +120,14 @@ class GeneratePanel(QWidget):
         self.show_recipe(self._first_recipe())
 
     def _first_recipe(self) -> Recipe:
-        """The one that was last used for this task, else the first preset."""
+        """The one that was last used for this task, else the preset that is most like its items."""
         self.preset.setCurrentIndex(-1)
         self.preset.setPlaceholderText("last used")
         with suppress(UsageError):  # a later release may not know it
             if table := remembered(self._setting, None):
                 return recipe_from_table(table, "last used")
-        self.preset.setCurrentIndex(0)
-        return load_recipe(self._session.training.presets[0])
+        self.preset.setCurrentText(self._session.training.likely_preset)
+        return load_recipe(self._session.training.likely_preset)
 
     def _typed_recipe(self) -> Recipe | None:
         """With the loaded number of items until the user types another. None while a field is invalid."""
@@ -155,7 +163,7 @@ class GeneratePanel(QWidget):
         self.save.setEnabled(bool(recipe))
         self.problem.show_message("" if recipe else "Correct the marked field.")
         x_label, y_label = self._views[view]
-        self._axes.setText(f"{y_label} against {x_label}")
+        self._axes.setText(f"{y_label} against {x_label[0].lower()}{x_label[1:]}")
         self._session.training.set_recipe(recipe)
         if recipe and to_generate:
             remember(self._setting, recipe.as_table())

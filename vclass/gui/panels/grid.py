@@ -74,7 +74,7 @@ class Grid(QAbstractScrollArea):
 
     @property
     def cell(self) -> QSize:
-        return QSize(self.shape[1] + 12, self.shape[0] + 3 * self.fontMetrics().height() + 12)
+        return QSize(self.shape[1] + 12, self.shape[0] + 4 * self.fontMetrics().height() + 12)
 
     @property
     def _left(self) -> int:
@@ -149,7 +149,7 @@ class Grid(QAbstractScrollArea):
         record, (_, captions) = self._session.record(position), self.captions(position)
         picture = self.pictures.ready.get(self._key(position))
         if isinstance(picture, Exception):
-            captions = ("cannot be read", captions[1])
+            captions = ("cannot be read", *captions[1:])
         label, predicted, frame = record.get("label"), record.get("predicted"), None
         if label:
             style = Qt.PenStyle.DotLine if record.get("bulk") else Qt.PenStyle.SolidLine

@@ -91,7 +91,7 @@ class InspectTab(QWidget):
         item, plot_data = prepared if isinstance(prepared, tuple) else (None, None)
         self.shown_row = row if item else None
         self.problem.show_message(prepared if isinstance(prepared, Exception) else "")
-        self.answer.details.setText("; ".join([f"{item.data}. Read as {item.format}", *item.reading]) if item else "")
+        self.answer.show_reading(item)
         self.view.show_item(item, plot_data)
         if prepared is None:
             self._prefetch()

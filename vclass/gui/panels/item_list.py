@@ -4,8 +4,9 @@ import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 
+from vclass.gui.panels.column_layout import ColumnLayout
 from vclass.gui.panels.hints import empty_list_hint
-from vclass.gui.panels.item_model import CLASS_COLUMNS, FIRST_COLUMNS, ItemModel
+from vclass.gui.panels.item_model import ItemModel
 from vclass.gui.panels.item_table import ItemTable
 from vclass.gui.widgets.controls import button, configured, icon_button
 from vclass.gui.widgets.layouts import column, container, row
@@ -15,8 +16,6 @@ from vclass.workflows.session import Session
 from vclass.workflows.session.state import Sort
 
 MAX_RANGES = 500
-DOT_WIDTH = 18
-CELL_MARGINS = 10
 FILTER_HELP = (
     "Words: labelled, unlabelled, unsure, conflict, disagree, flagged, tagged,\n"
     "a class, a tag, or part of an id or note.\n"
@@ -52,7 +51,7 @@ class ItemList(QWidget):
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._sort_chosen)
-        header.sectionResized.connect(self._column_resized)
+        self.column_layout = ColumnLayout(session, self.model, self.table)
         self.columns_menu = QMenu(self)
         self.columns_menu.aboutToShow.connect(self._list_columns)
         chooser = icon_button("view-column-outline", lambda: None, "Choose the columns")
@@ -69,28 +68,27 @@ class ItemList(QWidget):
         session.selection_changed.connect(self._show_selection)
         session.cells_changed.connect(self._repaint)
         session.filter_failed.connect(self.problem.show_message)
-        self._sized: list[str] = []
         self._order_changed()
 
-    def usual_width(self) -> int:
-        """Room for the columns up to the first measurement."""
-        width = sum(map(self.table.columnWidth, range(len(FIRST_COLUMNS) + 1))) + 4 * GAP + 2
-        return min(max(width, 456), 560)
+    def width_within(self, room: int) -> int:
+        """What it needs for the columns that fit."""
+        beside = self.table.verticalScrollBar().sizeHint().width() + 2 * GAP + 2
+        return self.column_layout.width_within(room - beside) + beside
+
+    @property
+    def shown_columns(self) -> list[str]:
+        return [name for section, name in enumerate(self.model.names) if not self.table.isColumnHidden(section)]
 
     def _list_columns(self) -> None:
         self.columns_menu.clear()
         for name in self.model.all_names()[1:]:
             action = self.columns_menu.addAction(escape_mnemonic(self.model.title(name)))
-            configured(action, checkable=True, checked=name in self.model.names)
+            configured(action, checkable=True, checked=name in self.shown_columns)
             action.triggered.connect(lambda shown, name=name: self.show_column(name, shown))
 
     def show_column(self, name: str, shown: bool) -> None:
         self.model.choose(name, shown)
         self._columns_changed()
-
-    def _column_resized(self, section: int, _: int, width: int) -> None:
-        if section == 0:
-            self.model.id_width = width - CELL_MARGINS
 
     def _repaint(self) -> None:
         """Repaint only the lines that have changed, since the whole table would slow every key."""
@@ -122,25 +120,9 @@ class ItemList(QWidget):
         name = None if session.queue_title else session.sort.column
         order = Qt.SortOrder.DescendingOrder if session.sort.descending else Qt.SortOrder.AscendingOrder
         header.setSortIndicator(self.model.names.index(name) if name in self.model.names else -1, order)
-        if self._sized != self.model.names and len(session.order):
-            self._sized = self.model.names
-            self._size_columns()
+        self.column_layout.refresh()
         self._syncing = False
         self._show_selection()
-
-    def _size_columns(self) -> None:
-        session, width = self._session, self.fontMetrics().horizontalAdvance
-        records = [session.record(n) for n in range(min(len(session.order), 50))]
-        widest_class = max(map(width, session.task.class_names))
-        for section, name in enumerate(self.model.names):
-            content = max(width(self.model.text(record, name)) for record in records)
-            if name in CLASS_COLUMNS:
-                content = min(widest_class, width("0" * 11)) + DOT_WIDTH
-            elif session.columns[name].is_numeric:
-                content = max(content, width("100%" if name == "probability" else "000.0"))
-            content = min(content, width("0" * (16 if name == "id" else 24)))
-            self.table.setColumnWidth(section, max(content, width(self.model.title(name)) + 4) + CELL_MARGINS)
-        self.model.id_width = self.table.columnWidth(0) - CELL_MARGINS
 
     def _order_changed(self) -> None:
         self.problem.show_message()

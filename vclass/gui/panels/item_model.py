@@ -18,8 +18,9 @@ from vclass.sciences.table import key_columns, science_of
 from vclass.workflows.session import Session
 
 Index = QModelIndex | QPersistentModelIndex
-FIRST_COLUMNS = ("id", "label", "predicted", "probability")
-LAST_COLUMNS = ("flags", "tags", "note")
+FIRST_COLUMNS = ("id", "label", "predicted", "probability", "flags")
+LAST_COLUMNS = ("tags", "note")
+WARNING_MARK = "!"
 CLASS_COLUMNS = ("label", "predicted", "rule")
 _DISPLAY, _DECORATION, _TOOLTIP, _FONT, _INK, _ALIGNMENT = (
     Qt.ItemDataRole[f"{role}Role"].value
@@ -68,9 +69,13 @@ class ItemModel(QAbstractTableModel):
         """The choice is kept for the task."""
         remember(self._setting, remembered(self._setting, {}) | {name: shown})
 
+    def is_chosen(self, name: str) -> bool:
+        return bool(self._chosen.get(name))
+
     def reset(self) -> None:
         self.beginResetModel()
-        columns, chosen = self._session.columns, remembered(self._setting, {})
+        columns = self._session.columns
+        chosen = self._chosen = remembered(self._setting, {})
         usual = {*FIRST_COLUMNS, *key_columns(columns.task), *LAST_COLUMNS, "vsx_type"}
         self.names = [
             name for name in self.all_names() if chosen.get(name, name in usual or columns[name].is_users_own)
@@ -86,8 +91,14 @@ class ItemModel(QAbstractTableModel):
             name if column.catalogue else self._wording.title(name, str if name in self._wording.cells else column.type)
         )
 
+    def heading(self, name: str) -> str:
+        """With the unit on a line of its own."""
+        return WARNING_MARK if name == "flags" else self.title(name).replace(" (", "\n(")
+
     def text(self, record: dict[str, Cell], name: str) -> str:
         cell = record.get(name)
+        if name == "flags":
+            return WARNING_MARK if self._wording.warnings(cell) else ""
         if name == "label":
             marks = (mark for mark in ("conflict", "unsure") if record.get(mark))
             return " ".join(filter(None, [str(cell or ""), *marks]))
@@ -108,12 +119,14 @@ class ItemModel(QAbstractTableModel):
             return _RIGHT if self._numeric[section] else _LEFT
         if role == _TOOLTIP:
             return tooltip(f"In filters and exports: {self.names[section]}")
-        return self.title(self.names[section]) if role == _DISPLAY else None
+        return self.heading(self.names[section]) if role == _DISPLAY else None
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _ALIGNMENT:
             return _RIGHT if self._numeric[index.column()] else _LEFT
         name = self.names[index.column()]
+        if role == _INK and name == "flags":
+            return colour(WARNING)
         if role not in (_DISPLAY, _TOOLTIP) and name not in CLASS_COLUMNS:
             return None
         if (position := index.row()) >= len(self._session.order):
@@ -124,6 +137,8 @@ class ItemModel(QAbstractTableModel):
             return (
                 self._short_ids.at(position, self._metrics, self.id_width) if name == "id" else self.text(record, name)
             )
+        if role == _TOOLTIP and name == "flags":
+            return tooltip("\n".join(self._wording.warnings(record.get(name))))
         if role == _TOOLTIP:
             more = f"\n{record['source']}" if name == "id" else ", accepted in bulk" if in_bulk else ""
             if name in self._wording.cells and record.get(name) is not None:

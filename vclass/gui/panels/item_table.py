@@ -1,6 +1,6 @@
 """A table whose first column stays in view."""
 
-from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QRect, QSize, Qt
+from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -22,6 +22,7 @@ def _set_up(table: QTableView, model: QAbstractItemModel) -> None:
     lines.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     lines.setDefaultSectionSize(table.fontMetrics().height() + 8)
     header.setResizeContentsPrecision(0)
+    header.setMinimumSectionSize(16)
 
 
 def _detach_header(table: QTableView) -> None:
@@ -31,6 +32,8 @@ def _detach_header(table: QTableView) -> None:
 
 
 class ItemTable(QTableView):
+    resized = Signal()
+
     def __init__(self, model: QAbstractItemModel) -> None:
         super().__init__()
         self.hint = ""
@@ -71,6 +74,7 @@ class ItemTable(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self.resized.emit()
         self._place_frozen()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -77,7 +77,7 @@ class MapTab(QWidget):
         self._dots = ClassDots(self.plot)
         self._legend = QLabel(wordWrap=True)
         self._missing = text_label(wrap=True)
-        self._tile = Tile(captions=2)
+        self._tile = Tile(captions=3)
         buttons = row(button("Inspect", self.inspect_requested.emit), self.lasso)
         self._legend.setAlignment(Qt.AlignmentFlag.AlignTop)
         legend = configured(scroll_area(), minimumWidth=0, focusPolicy=Qt.FocusPolicy.NoFocus)

@@ -21,7 +21,7 @@ from vclass.photometry.sines.naming import artefact_at, with_combinations_tied
 from vclass.photometry.sines.plan import Plan, formula
 from vclass.photometry.spectrum.peaks import Peak, list_peaks
 
-UNFITTED = 8
+UNFITTED = 12
 
 
 class SolutionPanel(QWidget):
@@ -41,7 +41,8 @@ class SolutionPanel(QWidget):
         self.table.setSelectionBehavior(TextTable.SelectionBehavior.SelectRows)
         self.table.setSelectionMode(TextTable.SelectionMode.ExtendedSelection)
         self.table.setMinimumHeight(60)
-        self.table.cellClicked.connect(lambda line, _: self.peak_chosen.emit(self._frequency(line)))
+        self.table.cellClicked.connect(lambda row, _: self.peak_chosen.emit(self._frequency(self.table.line_at(row))))
+        self.table.allow_sorting()
         self.table.cellDoubleClicked.connect(self._double_clicked)
         self.table.itemSelectionChanged.connect(self._enable)
         typed = "2900.5 or 345 s is fitted, =2900.5 is fixed, and 2f1 − f3 is tied. f2 = 2f1 changes f2."
@@ -84,13 +85,19 @@ class SolutionPanel(QWidget):
         self.notes.setText(" ".join(star.notes) if star else "")
         rows = []
         if shown:
-            rows.append(["Name", UNITS[shown.unit], amplitude_title(shown), "S/N", "False alarm", "Remark"])
             rows += self._fitted_rows(shown)
         if shown and found:
             for peak in self._peaks:
                 cells = [f"{in_unit(peak.frequency_uhz, shown.unit):.7g}", cell_text(peak.amplitude_ppt, "_ppt")]
                 remark = "; ".join(filter(None, ["not fitted", artefact_at(found, peak.frequency_uhz)]))
                 rows.append(["", *cells, cell_text(peak.snr, "snr"), cell_text(peak.fap, "fap"), remark])
+        if shown:
+            other = "µHz" if shown.unit == "period" else "period"
+            for line, cells in enumerate(rows):
+                cells.insert(2, f"{in_unit(self._frequency(line), other):.7g}")
+            rows.insert(
+                0, ["Name", UNITS[shown.unit], UNITS[other], amplitude_title(shown), "S/N", "False alarm", "Remark"]
+            )
         self.table.fill(rows)
         self.table.clearSelection()
         self.table.setCurrentCell(-1, -1)
@@ -123,7 +130,7 @@ class SolutionPanel(QWidget):
 
     @property
     def _chosen(self) -> list[int]:
-        return sorted(index.row() for index in self.table.selectionModel().selectedRows())
+        return sorted(self.table.line_at(index.row()) for index in self.table.selectionModel().selectedRows())
 
     @property
     def _chosen_numbers(self) -> list[int]:
@@ -155,9 +162,9 @@ class SolutionPanel(QWidget):
         lines = [line for line in self._chosen if line >= known] or [known]
         self._want(self.plan.adding(map(self._frequency, lines)))
 
-    def _double_clicked(self, line: int) -> None:
-        if line < len(self.plan.components):
-            self._drop()
+    def _double_clicked(self, row: int) -> None:
+        if self.table.line_at(row) < len(self.plan.components):
+            self._annotate()
         else:
             self._fit_selected()
 
@@ -171,8 +178,9 @@ class SolutionPanel(QWidget):
         self._want(plan)
 
     def _annotate(self) -> None:
-        self.entry.setText(annotation_text(self.plan.get(self._chosen_numbers[0])))
-        self.entry.setFocus()
+        for number in self._chosen_numbers[:1]:
+            self.entry.setText(annotation_text(self.plan.get(number)))
+            self.entry.setFocus()
 
     def _tie(self) -> None:
         if self._shown and self._shown.solved:

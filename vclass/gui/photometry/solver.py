@@ -1,10 +1,9 @@
 """Fitting the current star's solution in the background, and saving it whenever it changes."""
 
-import threading
 from collections.abc import Callable
 from typing import Any
 
-from vclass.core.errors import Cancelled, UsageError
+from vclass.core.errors import UsageError
 from vclass.core.parameters import Range
 from vclass.core.progress import Progress
 from vclass.photometry.plots.inspection import Inspection
@@ -24,7 +23,6 @@ class Solver:
         self._star: tuple[Inspection, int | None] | None = None
         self._job: Job | None = None
         self._is_change = False
-        self._dropped = threading.Event()
         self._band: Range | None = None
         self._seen: list[Any] = [None]
         """Holds the stored solution that the plan comes from."""
@@ -64,25 +62,20 @@ class Solver:
         if plan is not None and plan.band_uhz != self.plan.band_uhz:
             self._band = plan.band_uhz
         (shown, row), seen = star, self._seen
-        dropped = self._dropped = threading.Event()
 
-        def work(progress: Progress) -> Result | None:
+        def work(progress: Progress) -> Result:
             try:
                 solved = solve(shown, wanted, search=search, progress=progress)
                 solved.prepare()
             except UsageError as error:
                 return error
-            except Cancelled:
-                if not dropped.is_set():  # by the user, who is told so
-                    raise
-                return None
             return solved
 
-        def done(result: Result | None) -> None:
-            current = self._job is job
-            if plan is not None and row and isinstance(result, StarSolution) and not dropped.is_set():
+        def done(result: Result) -> None:
+            current = self._job is job and not job.is_dropped
+            if plan is not None and row and isinstance(result, StarSolution) and not job.is_dropped:
                 self._save(row, result.solution.plan, seen)
-            if current and result is not None:
+            if current:
                 self._job = None
                 self.plan = self.wanted = result.solution.plan if isinstance(result, StarSolution) else self.plan
                 self._on_result(self.plan, result)
@@ -96,8 +89,7 @@ class Solver:
 
     def _drop(self) -> None:
         if self._job:
-            self._dropped.set()
-            self._job.progress.cancel.set()
+            self._job.drop()
 
     def _save(self, row: int, plan: Plan, seen: list[Any]) -> None:
         before, seen[0] = seen[0], plan.as_dict() if plan.components else None

@@ -40,7 +40,8 @@ LASTING = ("bins", "dates", "aligned", "unit", "window_s", "spacing_s")
 FOLD_VIEWS = ("fold", "spectrum", "periodogram")
 SYMBOLS = {"dots": "●", "crosses": "×", "spans": "▮", "dashed": "╌"}
 SETTLE_MS = 200
-TABLE_HEIGHT = 250
+TABLE_SHARE = 0.48
+"""Of the view's height."""
 ALL_PLOTS_FROM_HEIGHT = 700
 """In a lower view, the table of frequencies leaves room for one row of plots."""
 
@@ -96,8 +97,8 @@ class StarView(InspectView):
         save = button("Save", lambda: None, "A figure for print, or a table")
         save.setMenu(self.save_menu)
         self._legend = legend_label(())
-        above = [row(self.period, self.facts, self.aligned, grow=self.facts)] if of_stars else []
-        below = row(self._legend, save, self.toggle, grow=self._legend)
+        above = [row(self.period, self.facts, grow=self.facts)] if of_stars else []
+        below = row(self._legend, *([self.aligned] if of_stars else []), save, self.toggle, grow=self._legend)
         self.known = KnownRow(session, self._fold_on_published)
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._splitter.addWidget(
@@ -257,7 +258,7 @@ class StarView(InspectView):
     def _fit_tools(self) -> None:
         """A page of one line gives its room to the plots. The table of frequencies brings the spectrum with it."""
         is_table = self.tools.currentWidget() is self.tools.frequencies
-        height = self.tools.limit_height(TABLE_HEIGHT)
+        height = self.tools.limit_height(round(TABLE_SHARE * self.height()))
         self._splitter.setSizes([self.height() - height, height])
         is_fitting = is_table and self.toggle.isChecked()
         if "spectrum" not in self.plots.places and self._views[-1] in ("spectrum", self._leading[-1][-1]):

@@ -14,7 +14,7 @@ from vclass.gui.widgets.job_strip import JobStrip
 from vclass.gui.widgets.layouts import column, container, row
 from vclass.gui.widgets.text import muted_label, text_label
 from vclass.gui.widgets.theme import GAP, MUTED, Size, icon, styled
-from vclass.sciences.table import all_tasks
+from vclass.sciences.table import built_in_tasks
 from vclass.workflows.session.jobs import Jobs
 
 CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -65,13 +65,13 @@ class StartPage(QWidget):
         ways = (row(None, *self.buttons.values(), None), row(None, self.fetch, None))
         drop = _card(column(*invitation, *ways, margin=2 * GAP))
 
-        self.demos = {name: button(task.title, partial(demo, name)) for name, task in all_tasks().items()}
+        offered = {name: entry for name, entry in built_in_tasks().items() if entry.demo_title}
+        self.demos = {name: button(entry.demo_title, partial(demo, name)) for name, entry in offered.items()}
         demos = QGridLayout()
         demos.setColumnStretch(1, 1)
-        for line, (name, task) in enumerate(all_tasks().items()):
+        for line, (name, entry) in enumerate(offered.items()):
             demos.addWidget(self.demos[name], line, 0)
-            classes = task.class_names if len(task.classes) <= 4 else (*task.class_names[:3], "…")
-            demos.addWidget(muted_label(", ".join(classes), wrap=True), line, 1)
+            demos.addWidget(muted_label(entry.purpose, wrap=True), line, 1)
         self.recent = RecentList()
         self.recent.opened.connect(lambda path: open([path]))
         lower = row(column(_heading("Recent projects"), self.recent), column(_heading("Try a demo"), demos, None))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from vclass.gui.dialogs.changes_dialog import ChangesDialog
@@ -17,7 +18,7 @@ from vclass.gui.panels.status_bar import StatusBar
 from vclass.gui.shell.keys import Keys
 from vclass.gui.widgets.dialog import show_text
 from vclass.gui.widgets.layouts import LazyWidget, column
-from vclass.gui.widgets.settings import settings
+from vclass.gui.widgets.settings import remember, remembered
 from vclass.workflows.session import Session
 from vclass.workflows.session.project_jobs import Notice
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from vclass.gui.panels.train_panel import TrainPanel
 
 TABS = ("Inspect", "Grid", "Map", "Models")
+LIST_SHARE, NARROWEST_LIST = 0.42, 380
 
 
 class Workspace(QWidget):
@@ -53,9 +55,9 @@ class Workspace(QWidget):
         self._splitter.addWidget(self.items)
         self._splitter.addWidget(self.tabs)
         self._splitter.setStretchFactor(1, 1)
-        self._splitter.setSizes([self.items.usual_width(), 700])
-        if (state := settings().value(f"splitter/{session.task.name}")) is not None:
-            self._splitter.restoreState(state)
+        self._width_setting = f"list width/{session.task.name}"
+        self._splitter.splitterMoved.connect(lambda width, _: remember(self._width_setting, width))
+        self.items.column_layout.changed.connect(self._size_list)
         layout = column(self._splitter, self.bar, self.status, grow=self._splitter)
         layout.setSpacing(0)
         self.setLayout(layout)
@@ -81,7 +83,6 @@ class Workspace(QWidget):
         self.grid.grid.opened.connect(lambda: self.show_tab("Inspect"))
         session.project_jobs.notice.connect(self._show_notice)
         session.learning.proposed.connect(lambda proposal: ChangesDialog(self, session, proposal).open())
-        session.closing.connect(self._save_layout)
 
     @cached_property
     def map(self) -> "MapTab":
@@ -137,5 +138,12 @@ class Workspace(QWidget):
         dialog = show_text(self, notice.title, notice.summary, notice.lines, notice.confirm)
         dialog.accepted.connect(notice.on_confirm)
 
-    def _save_layout(self) -> None:
-        settings().setValue(f"splitter/{self.session.task.name}", self._splitter.saveState())
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._size_list()
+
+    def _size_list(self) -> None:
+        """Until the user drags its edge, the list is as wide as its columns, up to a share of the window."""
+        room = round(LIST_SHARE * self.width())
+        fitting = min(max(self.items.width_within(room), NARROWEST_LIST), room)
+        width = remembered(self._width_setting, fitting)
+        self._splitter.setSizes([width, self.width() - self._splitter.handleWidth() - width])

@@ -1,5 +1,7 @@
 """A read-only table of text."""
 
+import math
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
@@ -7,6 +9,20 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
 from vclass.gui.widgets.text import paint_hint
+
+_NUMBER = re.compile(r"[a-z<]?\s*(-?\d+(?:\.\d*)?(?:e[-+]?\d+)?)")
+
+
+class _Cell(QTableWidgetItem):
+    """Sorts by the number that it begins with, or after any letters of a name such as f12."""
+
+    def __init__(self, text: str, line: int) -> None:
+        super().__init__(text)
+        self.line, number = line, _NUMBER.match(text)
+        self._key = (float(number[1]) if number else math.inf, text)
+
+    def __lt__(self, other: QTableWidgetItem) -> bool:
+        return isinstance(other, _Cell) and self._key < other._key
 
 
 class TextTable(QTableWidget):
@@ -32,10 +48,22 @@ class TextTable(QTableWidget):
 
     def fill(self, rows: Sequence[Sequence[str]]) -> None:
         """The first row is the header."""
+        sorts = self.isSortingEnabled()
+        self.setSortingEnabled(False)
         self.setRowCount(max(len(rows) - 1, 0))
         self.setColumnCount(len(rows[0]) if rows else 0)
         self.setHorizontalHeaderLabels(rows[0] if rows else [])
         for r, cells in enumerate(rows[1:]):
             for c, cell in enumerate(cells):
-                self.setItem(r, c, QTableWidgetItem(cell))
+                self.setItem(r, c, _Cell(cell, r))
         self.resizeColumnsToContents()
+        self.setSortingEnabled(sorts)
+
+    def allow_sorting(self) -> None:
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+
+    def line_at(self, row: int) -> int:
+        """Which of the lines that `fill` was given is shown in this row."""
+        cell = self.item(row, 0)
+        return cell.line if isinstance(cell, _Cell) else row

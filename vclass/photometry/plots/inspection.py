@@ -152,7 +152,7 @@ class Inspection:
         if not period.holds:
             return f"No period. The best fold is shown; its false-alarm probability is {odds}."
         quoted = with_error(period.period_d, period.error_d)
-        return f"P = {quoted} d, epoch {period.epoch_d:.4f}, false-alarm probability {odds}"
+        return f"{quoted} d, epoch {period.epoch_d:.4f}, false alarm {odds}"
 
     @property
     def points(self) -> Points:

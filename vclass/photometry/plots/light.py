@@ -6,7 +6,7 @@ import numpy as np
 
 from vclass.core.errors import UsageError
 from vclass.core.figures.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION, YELLOW
-from vclass.core.figures.thumbnails import padded_range
+from vclass.core.figures.thumbnails import padded_range, range_about
 from vclass.core.items import DAY_S, Array
 from vclass.core.parameters import Range
 from vclass.photometry.data.curve import LightCurve
@@ -164,7 +164,11 @@ def fold_plot(shown: Inspection, in_print: bool) -> Plot:
                     "line", CURVE_PHASES, curve + shown.shifts[band], colours[band] if len(folded.curves) > 1 else None
                 )
             )
-        y_range = padded_range((value + shift)[kept])
+        y_range = padded_range(mag := (value + shift)[kept])
+        if fitted := [curve + shown.shifts[band] for band, curve in folded.curves.items()]:
+            y_range = range_about(mag, np.concatenate(fitted))
+            beyond = (mag < y_range[0]) | (mag > y_range[1])
+            layers.append(_twice(Layer("crosses", phase[kept][beyond], mag[beyond], ORANGE, "off the scale")))
     else:
         # Every nth point could fall at a few phases only.
         drawn = kept & (np.random.default_rng(0).random(len(kept)) < (1 if in_print else MAX_FOLDED / len(kept)))

@@ -45,13 +45,13 @@ def spectrum_plot(shown: Inspection, in_print: bool) -> Plot:
     )
     nodes = np.unique(np.r_[np.geomspace(1, len(frequency), 100), np.linspace(1, len(frequency), 300)].astype(int)) - 1
     layers = [
-        spans([(a.low_uhz, a.high_uhz) for a in found.artefacts if a.high_uhz > low], ORANGE, 0.4, "artefacts"),
-        Layer("spectrum", found.frequency_uhz, found.amplitude_ppt),
+        spans([(a.low_uhz, a.high_uhz) for a in found.artefacts if a.high_uhz > low], ORANGE, 0.2, "artefacts"),
+        *_amplitude_layers(found),
         Layer("dashed", frequency[nodes], left.detection_ppt[nodes], VERMILION, f"{DETECTION_FAP:.1%} false alarms"),
     ]
     peaks = np.array([(mode.peak.frequency_uhz, mode.peak.amplitude_ppt) for mode in modes]).reshape(-1, 2).T
     if in_print and modes:
-        layers.insert(2, Layer("spectrum", frequency, left.amplitude_ppt, SKY, "prewhitened"))
+        layers.insert(-1, Layer("spectrum", frequency, left.amplitude_ppt, SKY, "prewhitened"))
         layers.append(Layer("names", peaks[0], peaks[1], names=[f"$f_{{{mode.component.number}}}$" for mode in modes]))
     if not in_print:
         folded = [shown.folded.frequency_uhz] if shown.folded else []
@@ -65,6 +65,15 @@ def spectrum_plot(shown: Inspection, in_print: bool) -> Plot:
     ranges = spectrum_ranges(found, shown.ranges["spectrum"][0] if "spectrum" in shown.ranges else None)
     remark = "" if in_print else _spectrum_remark(shown, len(modes))
     return Plot(UNITS[shown.unit], amplitude_title(shown), *ranges, layers, remark, (shown.unit, "µHz"))
+
+
+def _amplitude_layers(found: Periodogram) -> list[Layer]:
+    """Known artefacts are orange, so that they do not pass for modes."""
+    frequency, amplitude, known = found.frequency_uhz, found.amplitude_ppt, found.instrumental
+    if not known.any():
+        return [Layer("spectrum", frequency, amplitude)]
+    stellar = np.where(known, np.minimum(amplitude, found.noise_ppt), amplitude)
+    return [Layer("line", frequency, amplitude * known, ORANGE), Layer("spectrum", frequency, stellar)]
 
 
 def _spectrum_remark(shown: Inspection, fitted: int) -> str:

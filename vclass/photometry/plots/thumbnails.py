@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vclass.core.figures.thumbnails import Thumbnail, highest_in_bins, scatter_thumbnail
+from vclass.core.figures.thumbnails import Thumbnail, highest_in_bins, padded_range, range_about, scatter_thumbnail
 from vclass.core.items import Array, Item, Question
 from vclass.photometry.data.star import Photometry, as_star
 from vclass.photometry.data.times import TimeAxis
@@ -39,7 +39,9 @@ def thumbnail(data: Photometry, view: str, shape: tuple[int, int], question: Que
         drawn = points.kept if points.kept.sum() > 1 else np.isfinite(points.mag)
         levels = np.array([np.median(points.mag[drawn & (points.band == n)]) for n in np.unique(points.band[drawn])])
         brightening = levels[np.unique(points.band[drawn], return_inverse=True)[1]] - points.mag[drawn]
-        return scatter_thumbnail(points.time_d[drawn] - points.time_d[drawn][0], brightening, shape, 0)
+        return scatter_thumbnail(
+            points.time_d[drawn] - points.time_d[drawn][0], brightening, shape, padded_range(brightening)
+        )
     if view == "curve":
         return scatter_thumbnail(time_without_gaps(curve) / 3600, curve.flux_ppt, shape)
     if view == "sliding":
@@ -78,5 +80,6 @@ def _fold(shown: Inspection, shape: tuple[int, int]) -> Thumbnail:
         main, phase = int(np.bincount(band).argmax()), folded.phase[folded.kept]
         value = (series.zero_points[band] - folded.value[folded.kept]) / series.scales[band] * series.scales[main]
         line = series.zero_points[main] - folded.curves[main] if folded.curves else None
-    dots = scatter_thumbnail(np.r_[phase, phase + 1], np.r_[value, value], shape, 0 if shown.star else 0.2)
+    y_range = None if shown.period is None else padded_range(value) if line is None else range_about(value, line)
+    dots = scatter_thumbnail(np.r_[phase, phase + 1], np.r_[value, value], shape, y_range)
     return Thumbnail((0.75 if shown.star else 0.6) * dots.ink, (0, 2), dots.y_range, line)

@@ -29,7 +29,7 @@ def with_sine(data: Photometry, frequency_uhz: float, amplitude_ppt: float, rng:
 
 def with_modes(curve: LightCurve, p: SkyParameters, rng: Generator) -> tuple[LightCurve, dict[str, Cell]]:
     """Pressure modes as the realistic generator makes them, scaled to this curve's own noise."""
-    main_uhz = signals.log_between(rng, *periodogram(curve).band_uhz)
+    main_uhz = p.draw_main_uhz(*periodogram(curve).band_uhz, rng)
     snr, count = signals.log_between(rng, *p.snr), int(rng.integers(p.modes[0], p.modes[1] + 1))
     amplitude = snr * local_noise_ppt(periodogram(curve), main_uhz)
     wave = p.draw_modes(

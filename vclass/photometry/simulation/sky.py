@@ -31,6 +31,9 @@ class SkyParameters(Parameters):
     instrument: str = parameter("mixed", "Instrument", choices=(*MIXTURES, *INSTRUMENTS))
     run_share: Range = parameter((0.15, 1.0), "Share of a run", 0.02, 13, help="Of a sector, month or campaign")
     variable_share: float = parameter(0.4, "Share not nov", 0, 1)
+    frequency_uhz: Range = parameter(
+        (833.0, 16670.0), "Frequency (µHz)", 833, 16670, help="Of the main p-mode, as far as the cadence allows"
+    )
     snr: Range = parameter((4.5, 50.0), "S/N", 0.1, 1e4, help="Main peak over the local mean noise; log-uniform")
     modes: Counts = parameter((1, 8), "Modes", 1, 100, help="A g-mode star has three more")
     noise_ppt: Range = parameter((1.0, 60.0), "Noise σ (ppt)", 0.001, 300, help="Log-uniform")
@@ -71,6 +74,11 @@ class SkyParameters(Parameters):
         share = float(np.sqrt(np.prod(self.run_share)))
         points = {name: share * days * 86400 / cadence for name, (cadence, days, _) in IN_SPACE.items()}
         return 12 * sum(weight * points.get(name, 500) for name, weight in self.mixture.items())
+
+    def draw_main_uhz(self, lowest: float, highest: float, rng: Generator) -> float:
+        """Log-uniform in the chosen range, or at the nearer limit if that lies outside them."""
+        low, high = (min(max(end, lowest), highest) for end in self.frequency_uhz)
+        return log_between(rng, *((low, high) if lowest < highest else (lowest, highest)))
 
     def draw_modes(
         self, time_s: Array, frequencies_uhz: Array, exposure_s: float, visits: int, rng: Generator
@@ -143,7 +151,7 @@ class _Star:
             slow_kinds = p.task == "variability" and self.instrument in IN_SPACE
             label = str(rng.choice(VARIABLES)) if slow_kinds else "p_mode"
         if label in ("p_mode", "hybrid"):
-            flux += self._modes("p", log_between(rng, 1.03 * BAND_UHZ[0], min(BAND_UHZ[1], self._highest_uhz())))
+            flux += self._modes("p", p.draw_main_uhz(1.03 * BAND_UHZ[0], min(BAND_UHZ[1], self._highest_uhz()), rng))
         if label in ("g_mode", "hybrid"):
             flux += self._modes("g", log_between(rng, 110, 600))
         # For `pulsation`, slow signals are a nuisance of any size.

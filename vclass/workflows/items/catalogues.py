@@ -60,7 +60,8 @@ class CataloguePlan:
             lines.append(
                 f"Columns: {', '.join(dict.fromkeys(name for cells in self.values.values() for name in cells))}"
             )
-            lines.append(f"Matches: {shown([f'{id} = {match}' for id, match in self.matches.items()])}")
+        if by_other_name := [f"{id} = {match}" for id, match in self.matches.items() if match != id]:
+            lines.append(f"Matches to check: {shown(by_other_name)}")
         if self.replaced:
             lines.append(f"{self.replaced:,} values that the items have are replaced.")
         if self.ambiguous:

@@ -7,8 +7,8 @@ import numpy as np
 
 from vclass.core.items import Array, Cell
 from vclass.core.names import name_items
+from vclass.core.prediction import RULE_DIFFERS
 from vclass.core.spill import Spill
-from vclass.learning.assessment import RULE_DIFFERS
 
 Record = dict[str, Cell]
 

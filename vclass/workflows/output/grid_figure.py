@@ -20,7 +20,7 @@ from vclass.sciences.thumbnails import tile_caption, views_for
 
 PAGE_ITEMS = 20
 THUMBNAIL_SHAPE = (170, 210)
-CELL_IN, TILE_IN, MARGIN_IN, TICK_IN = (2.2, 2.15), (1.65, 1.33), 0.45, 0.03
+CELL_IN, TILE_IN, MARGIN_IN, TICK_IN = (2.2, 2.28), (1.65, 1.33), 0.45, 0.03
 
 
 def grid_page(tiles: Sequence[tuple[Mapping[str, Cell], Thumbnail]], task: Task, view: str, title: str = "") -> Figure:
@@ -33,16 +33,17 @@ def grid_page(tiles: Sequence[tuple[Mapping[str, Cell], Thumbnail]], task: Task,
     page.set_axis_off()
     for n, (record, picture) in enumerate(tiles):
         left = MARGIN_IN + n % columns * CELL_IN[0] + 0.4
-        bottom = MARGIN_IN + (rows - 1 - n // columns) * CELL_IN[1] + 0.55
+        bottom = MARGIN_IN + (rows - 1 - n // columns) * CELL_IN[1] + 0.68
         name, middle = str(record["id"]), left + TILE_IN[0] / 2
         frame = Rectangle((left, bottom), *TILE_IN, fill=False, linewidth=0.8, zorder=3)
         if record.get("label"):
             frame.set(color=class_colour(task.class_names.index(str(record["label"]))), linewidth=2.5)
         page.add_artist(frame)
         _draw_tile(page, picture, frame)
+        caption = "\n".join(filter(None, tile_caption(task, record)))
         size = min(9, max(4, 220 / max(len(name), 1)))
         page.text(middle, bottom + TILE_IN[1] + 0.06, literal(name), size=size, ha="center")
-        page.text(middle, bottom - 0.16, literal("\n".join(tile_caption(task, record))), size=8, ha="center", va="top")
+        page.text(middle, bottom - 0.16, literal(caption), size=8, ha="center", va="top")
     x_label, y_label = views_for(task)[view]
     figure.supxlabel(x_label, y=0.15 / height, fontsize=10)
     figure.supylabel(y_label, x=0.15 / width, fontsize=10)

@@ -190,11 +190,12 @@ def as_task_takes(found: Reading, task: Task) -> Reading:
     return replace(found, items=with_ids(kind.gather(found.items))) if kind else found
 
 
-def likely_task(found: Reading) -> Task | None:
-    """The task that suits what was read, or the science that asked about it."""
+def likely_task(found: Reading) -> tuple[Task | None, str]:
+    """The task that suits what was read, or the science that asked about it; and why."""
     kinds, asking = {item.kind for item in found.items[:1]}, [failure.science for failure in found.failures]
     for science in sciences():
         own = [item for item in found.items if item.kind in kinds & {kind.name for kind in science.kinds}]
         if own or (not kinds and science.name in asking):
-            return get_task(science.likely_task(own) or science.tasks[0].task.name)
-    return None
+            name, reason = science.likely_task(own)
+            return get_task(name or science.tasks[0].task.name), reason
+    return None, ""

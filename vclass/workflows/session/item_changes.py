@@ -115,7 +115,7 @@ class ItemChanges:
                 plan.apply(self._store, self._who)
                 return summary
 
-            summary, *lines = plan.report(most=1000).split("\n")
+            summary, *lines = plan.report(most=100).split("\n")
             confirm = "Add" if plan.matches else ""
             question = Notice(
                 "Add catalogue",

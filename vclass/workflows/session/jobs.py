@@ -22,6 +22,7 @@ class Job:
     stage: str = "Waiting"
     done: int = 0
     total: int = 0
+    is_dropped: bool = False
     _timed_since: float = 0.0
     _done_before_timing: int = 0
 
@@ -34,6 +35,11 @@ class Job:
 
     def cancel(self) -> None:
         self.progress.cancel.set()
+
+    def drop(self) -> None:
+        """Cancel it without a word, since other work has taken its place."""
+        self.is_dropped = True
+        self.cancel()
 
     def __str__(self) -> str:
         stage = "Stopping" if self.progress.cancel.is_set() else self.stage
@@ -114,7 +120,8 @@ class Jobs:
             if error is not None:
                 if on_error:
                     on_error(error)
-                self._report(error)
+                if not job.is_dropped:
+                    self._report(error)
             elif on_done:
                 on_done(result)
             else:

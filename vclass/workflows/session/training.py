@@ -10,7 +10,7 @@ from vclass.core.progress import Progress
 from vclass.learning.learner_fit import MIN_LABELS
 from vclass.learning.library import open_model
 from vclass.learning.model import Model
-from vclass.learning.recipes import Recipe, load_recipe, presets_for
+from vclass.learning.recipes import Recipe, likely_preset, load_recipe, presets_for
 from vclass.learning.training.job import Job as TrainingJob
 from vclass.learning.training.settings import TrainSettings, architectures_for, settings_for
 from vclass.workflows.models.baselines import Baselines, compare_with_baselines
@@ -47,6 +47,8 @@ class Training:
         self.series_changed: Signal[[]] = Signal()
 
         self.presets = presets_for(state.task)
+        first = state.columns.rows()[:1].tolist()
+        self.likely_preset = likely_preset(state.task, state.store.items.payloads(first)[0].kind if first else "")
         self.networks = architectures_for(state.task)
         self.recipe: Recipe | None = None
         """None if the task has no generator, or while the user's recipe is invalid."""
@@ -74,7 +76,7 @@ class Training:
         self.series_table: list[list[str]] = []
 
         if self.presets:
-            self.set_recipe(load_recipe(self.presets[0]))
+            self.set_recipe(load_recipe(self.likely_preset))
         self.follow_project()
 
     # What to train
