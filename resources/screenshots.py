@@ -1,114 +1,168 @@
-"""Makes the manual's pictures in docs/images, from synthetic data.
+"""Follows the manual's tutorials in the real window, and makes their pictures and the README's film.
 
 Run it on a display, or under `xvfb-run -s "-screen 0 1366x768x24"`.
 """
 
+import argparse
+import contextlib
+import csv
 import os
+import re
+import shlex
 import tempfile
-import time
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QPushButton
+from camera import Camera
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication
 
-from vclass import Project
-from vclass.gui.shell import app
-from vclass.gui.widgets.theme import choose_theme
-from vclass.learning.recipes import load_recipe
-from vclass.workflows.training import synth
+from vclass.cli.main import main as vclass
 
-IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
-QUIET_S = 1.0
+DOCS = Path(__file__).resolve().parents[1] / "docs"
 
 
-class Camera:
-    def __init__(self):
-        self.window = app.start([])[1]
-        self.window.resize(1366, 740)
+def begin(camera, page, picture):
+    """Run the page's first command, open the folder that it makes, and import that."""
+    words = shlex.split(re.search(r"^vclass (synth .*)", (DOCS / page).read_text(encoding="utf-8"), re.MULTILINE)[1])
+    vclass(words)
+    if camera.window.workspace:
+        camera.menu("File", "Close project")
+    camera.window.open_paths([Path(words[-1])])
+    dialog = camera.settle()
+    dialog.labels.clear()
+    dialog.project.setText(f"{words[-1]}.vclass")
+    camera.save(picture)
+    camera.click("Import")
+    camera.settle()
 
-    def settle(self):
-        """Until no job has run for a moment."""
-        busy_at = time.monotonic()
-        while time.monotonic() - busy_at < QUIET_S:
-            QApplication.processEvents()
-            time.sleep(0.01)
-            workspace = self.window.workspace
-            if not self.window.jobs.idle or (workspace and not workspace.session.jobs.idle):
-                busy_at = time.monotonic()
 
-    def save(self, name):
-        self.settle()
-        (QApplication.activeModalWidget() or self.window).grab().save(str(IMAGES / f"{name}.png"))
+def sort_by(camera, column, order=Qt.SortOrder.DescendingOrder):
+    camera.items.table.horizontalHeader().setSortIndicator(camera.items.model.names.index(column), order)
+    camera.settle()
+    camera.press("Home")
 
-    def demo(self, task, where):
-        """Opens the task's demo with a few labels, on the first item that passes the filter."""
-        self.window.open_demo(task)
-        self.settle()
-        session = self.window.workspace.session
-        for _ in range(6):
-            session.labelling.accept()
-        session.go_to_row(int(session.store.select(where)[0]))
-        return self.window.workspace
 
-    def teach(self, path):
-        """Opens stars of which a few RRab have been sorted into two classes, on one that the learner would change."""
-        with Project(path, "periodic") as project:
-            synth.add_to_project(project.store, synth.generate(load_recipe("survey").changed(400, 1)), False)
-            project.predict()
-            for name in ("long", "short"):
-                project.add_class(name, under="rrab")
-            for star in project.table("rrab")[:12]:
-                project.label(star["id"], "long" if star["period_d"] > 0.58 else "short")
-            for _ in range(3):
-                project.accept([project.store.items.row_of(project.queue("random", 1)[0])])
-        self.window.open_paths([path])
-        self.settle()
-        session = self.window.workspace.session
-        session.go_to_row(int(session.store.select("unlabelled and rrab and probability > 0.9")[0]))
+def export(camera, name, listed=False, picture=""):
+    camera.menu("File", "Export")
+    dialog = camera.settle()
+    dialog.scope.setCurrentIndex(int(listed))
+    dialog.path.setText(name)
+    if picture:
+        camera.save(picture)
+        camera.film("5. Export the table.")
+    camera.click("Export")
+    camera.settle()
+    print(name, "has", len(Path(name).read_text(encoding="utf-8").splitlines()) - 1, "rows")
+
+
+def light_curves(camera):
+    begin(camera, "first-pulsators.md", "import")
+    camera.filter("pulsator")
+    sort_by(camera, "snr")
+    camera.save("pulsation")
+    camera.click("Tools")
+    camera.click("Automatic")
+    camera.save("tools")
+    camera.click("Tools")
+    camera.press("Return", "Return", "Return", "G")
+    camera.save("spectra")
+    export(camera, "pulsators.csv", listed=True)
+
+
+def survey(camera):
+    begin(camera, "first-survey.md", "import-survey")
+    camera.filter("rrab")
+    sort_by(camera, "probability")
+    camera.save("periodic")
+    camera.click("×2")
+    camera.menu("Edit", "Undo")
+    camera.settle()
+    camera.press("End")
+    camera.save("doubtful")
+    camera.press("G", "Home")
+    camera.save("grid")
+    camera.filter("")
+    camera.press("M")
+    camera.save("map")
+    camera.filter("rrab and probability > 0.9")
+    export(camera, "rrab.csv", listed=True)
+    camera.filter("")
+    camera.press("I")
+
+
+def loop(camera):
+    """The true classes stand in for the reader's judgement."""
+    with open("survey-truth.csv", encoding="utf-8") as file:
+        truth = {row["id"]: row["label"] for row in csv.DictReader(file)}
+
+    def label(count, filmed=0):
+        for n in range(count):
+            record = camera.session.record(camera.session.position)
+            is_right = record.get("predicted") == (name := truth[record["id"]])
+            key = "Return" if is_right else str(camera.session.task.get_class(name).code)
+            if n < filmed:
+                camera.film(f"2. {'Right: press Enter' if is_right else f'It is {name}: press {key}'}.", 1.8)
+            camera.press(key)
+
+    camera.press("Home")
+    camera.film("1. A model gives each star a period and a class.")
+    camera.menu("Review", "Queue", "Recommended")
+    camera.save("queue")
+    label(30, filmed=4)
+    camera.click("Use what")
+    camera.save("learning")
+    camera.film("3. The model learns from your labels.")
+    camera.click("Use it")
+    camera.settle()
+    label(30)
+    camera.menu("Review", "When am I done?")
+    camera.save("done")
+    camera.film("4. Stop when few enough are still wrong.")
+    camera.settle().reject()
+    camera.click("Show all")
+    camera.menu("Review", "Accept in bulk")
+    camera.settle().above.setValue(0)
+    print(camera.settle().count.text())
+    camera.click("Accept")
+    QTimer.singleShot(2500, lambda: (box := QApplication.activeModalWidget(), box.setIntValue(20), box.accept()))
+    camera.menu("Review", "Audit…")
+    camera.save("audit")
+    label(20)
+    camera.menu("Review", "Audit and agreement")
+    print(*camera.session.review.audit_lines())
+    camera.settle().reject()
+    export(camera, "catalogue.csv", picture="export")
+    camera.save_film("loop")
+
+
+def asteroids(camera):
+    begin(camera, "first-asteroids.md", "import-orbits")
+    camera.filter("libration")
+    camera.save("orbit")
+    camera.filter("switching")
+    camera.save("switching")
+    camera.filter("")
+    camera.press("G")
+    camera.choose(camera.grid.group, "By prediction")
+    camera.settle()
+    camera.session.go_to(0)
+    camera.save("angles")
+    camera.press("M")
+    camera.save("belt")
+    export(camera, "resonances.csv")
 
 
 def main():
-    IMAGES.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as home:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("-o", "--output", type=Path, default=DOCS / "images")
+    parser.add_argument("--theme", choices=("light", "dark"), default="light")
+    args = parser.parse_args()
+    (output := args.output.absolute()).mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as home, contextlib.chdir(home):
         os.environ.update({f"XDG_{kind}_HOME": home for kind in ("CONFIG", "DATA", "STATE")}, VCLASS_USER="you")
-        camera = Camera()
-        choose_theme("light")
-        stars = Path(home, "stars")
-        synth.write_to_folder(stars, synth.generate(load_recipe("sky").changed(30, 1, {"instrument": "ground"})))
-        camera.window.open_paths([stars])
-        camera.settle()
-        QApplication.activeModalWidget().project.setText("~/stars.vclass")
-        QApplication.activeModalWidget().labels.clear()
-        camera.save("import")
-        QApplication.activeModalWidget().reject()
-
-        view = camera.demo("pulsation", "pulsator and snr > 10").inspect.view
-        camera.save("pulsation")
-        view.toggle.click()
-        next(entry for entry in view.findChildren(QPushButton) if entry.text() == "Automatic").click()
-        camera.save("tools")
-        camera.demo("periodic", "rrab")
-        camera.save("periodic")
-        camera.teach(Path(home, "survey.vclass"))
-        camera.save("learning")
-        camera.demo("resonance", "switching")
-        camera.save("resonance")
-
-        orbits, recipe = Path(home, "orbits.vclass"), load_recipe("tno").changed(30, 1)
-        synth.synthesise(orbits, recipe.sets[0].task, synth.generate(recipe))
-        camera.window.open_paths([orbits])
-        camera.settle()
-        session = camera.window.workspace.session
-        session.go_to_row(int(session.store.select("predicted = libration")[0]))
-        camera.save("orbit")
-
-        choose_theme("dark")
-        workspace = camera.demo("periodic", "unlabelled")
-        workspace.show_tab("Grid")
-        workspace.grid.group.setCurrentText("By prediction")
-        workspace.grid.group.activated.emit(0)
-        camera.settle()
-        workspace.session.go_to(0)
-        camera.save("grid")
+        camera = Camera(output, args.theme)
+        for tutorial in (light_curves, survey, loop, asteroids):
+            tutorial(camera)
         camera.window.close()
 
 

@@ -39,8 +39,14 @@ def test_every_command_is_listed():
 
 
 @pytest.mark.parametrize(
-    "path", [ROOT / "README.md", *PAGES.values()], ids=lambda path: f"{path.parent.name}/{path.name}"
+    "path",
+    [ROOT / "README.md", ROOT / "CHANGELOG.md", *PAGES.values()],
+    ids=lambda path: f"{path.parent.name}/{path.name}",
 )
 def test_links_lead_somewhere(path):
-    targets = re.findall(r"\]\(([^)#]+)", path.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (path.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8")):
+        page = path.parent / target if target else path
+        assert page.exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from vclass.workflows.project import Project
     from vclass.workflows.reading.read import read
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Project", "VclassError", "classify", "read", "spectrum"]
 _HOMES = {
     "Project": "workflows.project",

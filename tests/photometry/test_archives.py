@@ -20,7 +20,7 @@ from vclass.learning.recipes import load_recipe
 from vclass.photometry.data.star import as_star
 from vclass.photometry.simulation.table import PRESETS
 from vclass.tables import pieces, row_blocks
-from vclass.tables.input_file import MIN_POINTS
+from vclass.tables.input_file import MIN_ITEM_POINTS
 from vclass.workflows.training import synth
 
 TIME_D = nightly_times(120)
@@ -225,7 +225,7 @@ def test_what_a_generator_writes_reads_back_as_the_same_items(tmp_path, preset):
     read = {item.id: as_star(item.data) for item in vclass.read(tmp_path / "set", recipe.sets[0].task.name)}
     assert read.keys() == made.keys()
     for id, star in made.items():
-        usable = [curve for curve in star.curves if len(curve.time_s) >= MIN_POINTS]
+        usable = [curve for curve in star.curves if len(curve.time_s) >= MIN_ITEM_POINTS]
         for before, after in zip(usable, read[id].curves, strict=True):
             assert (after.band, after.flux_unit) == (before.band, before.flux_unit)
             assert after.time_s == pytest.approx(before.time_s, abs=1e-3)

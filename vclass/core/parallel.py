@@ -149,7 +149,7 @@ def _cores(work: Callable[[Any, Any], Any], shared: Any) -> Iterator[tuple[Submi
         with Listener(authkey=key, backlog=count) as listener:
             for child in children:
                 assert child.stdin
-                with suppress(BrokenPipeError):  # accepting will tell
+                with suppress(BrokenPipeError):  # `_accept` reports a child that has ended
                     os.write(child.stdin.fileno(), f"{listener.address}\n{key.hex()}\n".encode())
             for _ in children:
                 connection = connections.enter_context(_accept(listener, children, threads))

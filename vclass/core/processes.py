@@ -36,7 +36,7 @@ def start_module(module: str, arguments: list[str], log: IO[bytes] | int, nicene
         env=environment,
         **apart,
     )
-    process = psutil.Process(child.pid)  # the window goes first
+    process = psutil.Process(child.pid)  # at a lower priority, so that the window stays quick
     process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None) or max(niceness, process.nice()))
     return child
 

@@ -200,7 +200,8 @@ def _chance_of_notice(
     if (sought := ~offered).any():
         said = likeliest(prior[sought])
         least = SPREAD_SHARE if _is_spread(said, likeliest(rest)) else 0
-        doubt = 1 - np.average(said.probability**1.5, weights=weight[sought])  # half as much again as it admits
+        # The power allows for 1.5 times the error rate that the model states.
+        doubt = 1 - np.average(said.probability**1.5, weights=weight[sought])
         surplus = hunted(sought, corrections[sought].sum(), max(doubt, least))
         chance = chance + CORRECTION_WEIGHT * surplus / expected[is_other].sum()
         counts = np.bincount(answers[sought], weight[sought], len(by_class))

@@ -58,7 +58,9 @@ def solve(
 
 def _with_main_period(shown: Inspection, plan: Plan) -> Plan | None:
     """Among few points, a star's own signal is most of the noise in its spectrum. The period search allows for that."""
-    if not (shown.star and shown.period and shown.period.holds and shown.period.fap < DETECTION_FAP and plan.band_uhz):
+    if not (
+        shown.star and shown.period and shown.period.is_periodic and shown.period.fap < DETECTION_FAP and plan.band_uhz
+    ):
         return None
     frequency_uhz = analyse(shown.star).fit.frequency_per_d / CYCLES_PER_DAY
     return plan.adding([frequency_uhz]) if plan.band_uhz[0] <= frequency_uhz <= plan.band_uhz[1] else None

@@ -49,7 +49,14 @@ WORDING = Wording(
         "trend_removed": "A trend was taken out before folding",
         "points_left_out": "Stray points were left out",
     },
-    remarks=("trend_removed", "points_left_out", "period_chosen", "variable_below_band", "harmonics_in_band"),
+    remarks=(
+        "trend_removed",
+        "points_left_out",
+        "period_chosen",
+        "variable_below_band",
+        "harmonics_in_band",
+        "may_be_nyquist_mirror",
+    ),
     columns={
         "peak_uhz": "Peak",
         "peak_error_uhz": "Peak error",

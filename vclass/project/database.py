@@ -110,7 +110,7 @@ class Database:
 
     def _migrate(self, version: int, back_up: bool) -> None:
         with self.writing() as connection:
-            if self.value("PRAGMA user_version") != version:  # another program was first
+            if self.value("PRAGMA user_version") != version:  # another program has done it meanwhile
                 return
             if back_up:
                 self._back_up(version)

@@ -124,7 +124,7 @@ def unpack(kind: str, content: bytes) -> Data:
         return data_type(**{name: array if array.ndim else array.item() for name, array in arrays.items()})
     except MemoryError:
         raise
-    except Exception as error:  # zipfile, zlib and numpy each have their own
+    except Exception as error:  # zipfile, zlib and numpy share no base error
         raise ReadError(f"The item's data in the project is damaged ({error}).") from error
 
 

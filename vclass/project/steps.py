@@ -33,7 +33,7 @@ class NewStep:
 
     def number(self) -> int:
         if self._number is None:
-            self._number = self._steps.add(self.who, self._title, self.action, brings=True)
+            self._number = self._steps.add(self.who, self._title, self.action, adds_items=True)
         return self._number
 
 
@@ -62,11 +62,11 @@ class Steps:
                 step.number()
                 self._events.record(changes, Author(step.who), step.action)
 
-    def add(self, who: str, title: str, action: str, brings: bool = False) -> int:
+    def add(self, who: str, title: str, action: str, adds_items: bool = False) -> int:
         with self._db.writing() as connection:
             connection.execute("UPDATE steps SET undone = ? WHERE who = ? AND undone = ?", (CLOSED, who, UNDONE))
             sql = "INSERT INTO steps (title, action, undone, who, brings) VALUES (?, ?, ?, ?, ?) RETURNING step"
-            return int(connection.execute(sql, (title, action, DONE, who, brings)).fetchall()[0][0])
+            return int(connection.execute(sql, (title, action, DONE, who, adds_items)).fetchall()[0][0])
 
     def _next(self, who: str, redo: bool) -> tuple[int, str, str, bool] | None:
         order = "ASC" if redo else "DESC"
@@ -92,7 +92,7 @@ class Steps:
         with self._db.writing() as connection:
             if (found := self._next(who, redo)) is None:
                 return None
-            step, title, latest, brings = found
+            step, title, latest, adds_items = found
             action, now = new_uuid(), timestamp()
             sequences = sorted(
                 self._db.integers("SELECT sequence AS item FROM events WHERE action = ?", [latest]).tolist()
@@ -107,13 +107,13 @@ class Steps:
                 ]
                 self._events.append(undos)
                 rows += [row for _, row in targets]
-            if brings:
+            if adds_items:
                 rows += self._set_hidden(step, not redo)
             connection.execute(
                 "UPDATE steps SET action = ?, undone = ? WHERE step = ?", (action, DONE if redo else UNDONE, step)
             )
             first = self._db.rows(f"SELECT uuid FROM events WHERE sequence {AMONG}", listed(sequences[:1]))
-            labels_only = not brings and all(self._first_type(uuid) in LABEL_TYPES for (uuid,) in first)
+            labels_only = not adds_items and all(self._first_type(uuid) in LABEL_TYPES for (uuid,) in first)
         return Step(title, [row for row in dict.fromkeys(rows) if row != PROJECT_ROW], labels_only)
 
     def _first_type(self, uuid: str) -> str:

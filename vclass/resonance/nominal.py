@@ -14,8 +14,8 @@ from vclass.resonance.arguments.resonance import Resonance
 from vclass.resonance.arguments.titles import title_of
 from vclass.resonance.orbit import Orbit
 
-MAX_ORDER = 4
-MAX_COEFFICIENT = 9
+MAX_MARKED_ORDER = 4
+MAX_MARKED_COEFFICIENT = 9
 NEPTUNES = ((2, 3), (1, 2), (1, 1), (3, 5), (4, 7), (2, 5), (3, 4), (3, 7), (1, 3), (1, 4), (1, 5))
 """The planet's and the body's coefficient of the resonances by which the Kuiper belt is mapped."""
 SAMPLED_ITEMS = 2000
@@ -26,11 +26,11 @@ def nominal_resonances(axes_au: Mapping[str, float], found: Iterable[str], a_ran
     counts = Counter(
         Resonance.of(a) for a in map(parse_argument, found) if isinstance(a, Argument) and a.is_mean_motion
     )
-    sizes = range(1, MAX_COEFFICIENT + 1)
+    sizes = range(1, MAX_MARKED_COEFFICIENT + 1)
     strong = [
         Resonance(((planet, p),), -q)
         for planet, (p, q) in product(axes_au, product(sizes, sizes))
-        if gcd(p, q) == 1 and abs(p - q) <= MAX_ORDER and (p == q or max(p, q) <= 5 * abs(p - q))
+        if gcd(p, q) == 1 and abs(p - q) <= MAX_MARKED_ORDER and (p == q or max(p, q) <= 5 * abs(p - q))
         if planet == _ruling_planet(axes_au, axes_au[planet] * (q / p) ** (2 / 3))
     ]
     marks = []

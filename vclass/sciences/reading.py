@@ -14,7 +14,7 @@ from vclass.sciences.table import gathering_kind, get_kind, kinds_in_words, scie
 from vclass.tables import rows
 from vclass.tables.arrays import one_row_per_point
 from vclass.tables.astropy_table import parse_self_describing, self_describing_format
-from vclass.tables.input_file import MAX_POINTS, InputFile
+from vclass.tables.input_file import MAX_ITEM_POINTS, InputFile
 from vclass.tables.numpy_table import is_numpy, parse_numpy
 from vclass.tables.options import ReadOptions
 from vclass.tables.partitions import with_partition_columns
@@ -118,10 +118,10 @@ def parse_table(file: InputFile) -> Table:
 
 def _refuse_if_too_long(file: InputFile) -> None:
     """Counting lines is much quicker than parsing them. Only a table of several items may be longer."""
-    if len(file.content) < 4 * MAX_POINTS or file.options.id_column:
+    if len(file.content) < 4 * MAX_ITEM_POINTS or file.options.id_column:
         return
     lines = file.content.count(b"\n")
-    if lines > MAX_POINTS + 1000:
+    if lines > MAX_ITEM_POINTS + 1000:
         head = parse_text(file.content[: file.content.rfind(b"\n", 0, 200_000)])
         if not rows.naming_columns(head) and rows.band_column(head) is None:
-            raise ReadError(f"it has {lines:,} lines, over the limit of {MAX_POINTS:,} points for one item")
+            raise ReadError(f"it has {lines:,} lines, over the limit of {MAX_ITEM_POINTS:,} points for one item")

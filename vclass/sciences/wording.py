@@ -25,7 +25,7 @@ class Wording:
     flags: Mapping[str, str] = field(default_factory=dict)
     """Each flag as a sentence, without its full stop."""
     remarks: tuple[str, ...] = ()
-    """The flags that only say what was done, and cast no doubt on the answer."""
+    """The flags that seldom change a decision. Inspect gives them among the details."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """Titles, without the unit."""
     headline_columns: tuple[str, ...] = ()

@@ -30,7 +30,7 @@ def ask(service: str, request: Callable[[], T], progress: Progress) -> T:
     def run() -> None:
         try:
             answer.set_result(request())
-        except Exception as error:  # requests, astroquery, astropy and json each have their own
+        except Exception as error:  # requests, astroquery, astropy and json share no base error
             answer.set_exception(error)
 
     deadline = time.monotonic() + TIME_LIMIT_S

@@ -12,9 +12,9 @@ from vclass.tables.options import ReadOptions
 
 MAX_FILE_BYTES = 2**30
 MAX_UNPACKED_BYTES = 2**30
-MAX_POINTS = 10_000_000
+MAX_ITEM_POINTS = 10_000_000
 MAX_PIXELS = 40_000_000
-MIN_POINTS = 5
+MIN_ITEM_POINTS = 5
 
 
 @dataclass(frozen=True)

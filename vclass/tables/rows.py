@@ -8,7 +8,7 @@ import numpy as np
 from vclass.core.errors import ReadError
 from vclass.core.items import Array
 from vclass.tables.headings import Grouping, grouping_of
-from vclass.tables.input_file import MAX_POINTS, MIN_POINTS
+from vclass.tables.input_file import MAX_ITEM_POINTS, MIN_ITEM_POINTS
 from vclass.tables.table import Table
 
 ID_KEYS = ("object", "object_id", "objid", "obj_id", "star", "star_id", "target", "target_id", "name", "source_id")
@@ -34,8 +34,8 @@ def id_column(table: Table, answer: str) -> int | None:
     if answer:
         return table.chosen(answer)
     counts = {n: Counter(table.texts(n)) for n in naming_columns(table)}
-    usual = [n for n, own in counts.items() if len(own) * MIN_POINTS <= len(table)]
-    # A heading that is told by its words alone may be that of a catalogue value, which the star merely has.
+    usual = [n for n, own in counts.items() if len(own) * MIN_ITEM_POINTS <= len(table)]
+    # A column with one value and an unusual heading may hold a catalogue value, and no name.
     usual = [n for n in usual if len(counts[n]) > 1 or table.keys[n] in (*ID_KEYS, *MORE_ID_KEYS)]
     sparse = [n for n, own in counts.items() if sum(c for name, c in own.items() if name and c > 1) > 0.2 * len(table)]
     return next((n for n in (*usual, *sparse) if n in usual or len(counts[n]) > 1), None)
@@ -44,7 +44,7 @@ def id_column(table: Table, answer: str) -> int | None:
 def band_column(table: Table) -> int | None:
     """One whose heading says so, and whose values are few."""
     headed = _headed(table, Grouping.BAND, BAND_KEYS)
-    few = max(len(table) / MIN_POINTS, 2)
+    few = max(len(table) / MIN_ITEM_POINTS, 2)
     return next((n for n in headed if table.keys[n] in BAND_KEYS or 1 < len(set(table.texts(n))) <= few), None)
 
 
@@ -68,8 +68,8 @@ def groups(table: Table, *columns: int | None, among: Array | None = None) -> It
 
 def usable_rows(time: Array, values: Array, rejects: Mapping[str, Array]) -> tuple[Array, list[str]]:
     """Row numbers in order of time, and a note for each reason that dropped some."""
-    if len(time) > MAX_POINTS:
-        raise ReadError(f"it has {len(time):,} points, over the limit of {MAX_POINTS:,} for one item")
+    if len(time) > MAX_ITEM_POINTS:
+        raise ReadError(f"it has {len(time):,} points, over the limit of {MAX_ITEM_POINTS:,} for one item")
     kept = np.isfinite(time) & np.isfinite(values)
     if not kept.any():
         raise ReadError(f"every {'value' if np.isfinite(time).any() else 'time'} is NaN, blank or not a number")
@@ -79,8 +79,8 @@ def usable_rows(time: Array, values: Array, rejects: Mapping[str, Array]) -> tup
             notes.append(f"dropped {count:,} rows {reason}")
             kept &= ~rejected
     rows = np.flatnonzero(kept)
-    if len(rows) < MIN_POINTS:
-        raise ReadError("; ".join([f"only {len(rows)} usable points, fewer than {MIN_POINTS}", *notes]))
+    if len(rows) < MIN_ITEM_POINTS:
+        raise ReadError("; ".join([f"only {len(rows)} usable points, fewer than {MIN_ITEM_POINTS}", *notes]))
     return rows[np.argsort(time[rows], kind="stable")], notes
 
 
@@ -88,7 +88,7 @@ def first_at_each_time(time: Array, values: Array, notes: list[str]) -> Array:
     """The index of the first of the rows that share each time. `time` is sorted."""
     first = np.append(True, time[1:] > time[:-1])
     if not first.all():
-        if np.sum(~first[1:] & (np.diff(values) != 0)) > 0.3 * len(time) or first.sum() < MIN_POINTS:
+        if np.sum(~first[1:] & (np.diff(values) != 0)) > 0.3 * len(time) or first.sum() < MIN_ITEM_POINTS:
             raise ReadError(
                 "many rows share a time but not a value: the times are rounded too far (see --time-column), "
                 "or the table holds several objects (see --id-column)"

@@ -42,7 +42,7 @@ def read_sheets(content: bytes) -> dict[str, list[list[str]]]:
             formulas = openpyxl.load_workbook(io.BytesIO(content))
     except ReadError:
         raise
-    except Exception as error:  # zipfile, the XML parser and openpyxl each have their own
+    except Exception as error:  # zipfile, the XML parser and openpyxl share no base error
         raise ReadError(f"the workbook is truncated or damaged ({error})") from error
     visible = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
     return {sheet.title: _rows(sheet, formulas[sheet.title]) for sheet in visible}
@@ -87,7 +87,7 @@ def _rows(sheet: Any, formulas: Any) -> list[list[str]]:
                     "open the workbook in a spreadsheet and save it"
                 )
         rows.append([_text(cell) for cell in cells])
-    for merged in sheet.merged_cells.ranges:  # a cell that spans rows speaks for each of them
+    for merged in sheet.merged_cells.ranges:  # each row of a merged cell gets its value
         for row in rows[merged.min_row : merged.max_row]:
             row[merged.min_col - 1] = rows[merged.min_row - 1][merged.min_col - 1]
     return rows

@@ -47,7 +47,6 @@ class ItemList(QWidget):
         self.model = ItemModel(session)
         self.table = ItemTable(self.model)
         header = self.table.horizontalHeader()
-        header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._sort_chosen)

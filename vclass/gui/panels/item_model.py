@@ -92,8 +92,10 @@ class ItemModel(QAbstractTableModel):
         )
 
     def heading(self, name: str) -> str:
-        """With the unit on a line of its own."""
-        return WARNING_MARK if name == "flags" else self.title(name).replace(" (", "\n(")
+        """With the unit on a line of its own. Qt's own arrow for the sorted column would cover a short title."""
+        sort, is_queue = self._session.sort, bool(self._session.queue_title)
+        arrow = "" if is_queue or sort.column != name else "▾" if sort.descending else "▴"
+        return arrow + (WARNING_MARK if name == "flags" else self.title(name).replace(" (", "\n("))
 
     def text(self, record: dict[str, Cell], name: str) -> str:
         cell = record.get(name)

@@ -100,7 +100,7 @@ class SeriesView(QWidget):
             self.argument.setText(f"{' = '.join(names)}:  {argument.formula}")
         else:
             self.argument.setText("")
-        self.words.setText("" if blind else data.words)  # they would give the class away
+        self.words.setText("" if blind else data.words)  # they would show the class during blind labelling
         self.candidates.setVisible(isinstance(orbit, Orbit) and not blind)
         if isinstance(orbit, Orbit):
             self.candidates.show_choices(orbit, data.choices)

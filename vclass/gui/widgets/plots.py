@@ -101,7 +101,7 @@ class Plots(pg.GraphicsLayoutWidget):
         return [child for child in plot.getViewBox().childItems() if isinstance(child, Marks)]
 
     def clear_marks(self) -> None:
-        self._click_timer.stop()  # it was meant for the item that is going
+        self._click_timer.stop()  # it belongs to the previous item
         for plot in self.plots:
             for marks in self._marks(plot):
                 marks.clear()

@@ -23,7 +23,7 @@ DETAIL_WEIGHT = 0.5
 
 
 @dataclass
-class Fit:
+class Epochs:
     history: list[dict[str, float]] = field(default_factory=list)
     best_epoch: int = 0
     cancelled: bool = False
@@ -51,7 +51,7 @@ def fit(
     progress: Progress,
     on_epoch: Callable[[dict[str, float]], None],
     with_dropout: bool = True,
-) -> Fit:
+) -> Epochs:
     """Leaves `network` with the weights of its best epoch, also when cancelled after the first.
 
     Without dropout, noise and augmentation, it learns to repeat its targets as closely as it can.
@@ -66,7 +66,7 @@ def fit(
     detail_count = sum(output.shape[1] for output in network.outputs[2:])
     one_hot = np.eye(len(counts), dtype=np.float32)
 
-    result, best_loss, best_weights, started = Fit(), np.inf, None, time.monotonic()
+    result, best_loss, best_weights, started = Epochs(), np.inf, None, time.monotonic()
     try:
         for epoch in range(settings.epochs):
             totals = np.zeros(3)

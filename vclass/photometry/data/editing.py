@@ -7,7 +7,7 @@ import numpy as np
 
 from vclass.core.errors import UsageError
 from vclass.core.items import Array
-from vclass.photometry.data.band import MIN_POINTS
+from vclass.photometry.data.band import MIN_VISIT_POINTS
 from vclass.photometry.data.barycentre import in_bjd_tdb
 from vclass.photometry.data.curve import LightCurve
 from vclass.photometry.data.edits import Mask, StarEdits
@@ -27,7 +27,7 @@ def edited(data: Photometry, stored: Edits) -> Photometry:
     """Times go on counting from the first point of the file, also when that is masked."""
     edits, star = StarEdits.of(stored), as_star(data)
     masked = _masked(star, edits.masks or ())
-    if sum(int(np.sum(~own)) for own in masked) < MIN_POINTS:  # as masks from several copies may add up to
+    if sum(int(np.sum(~own)) for own in masked) < MIN_VISIT_POINTS:  # as masks from several copies may add up to
         masked = _masked(star, ())
     curves = [_edited(curve, own, edits) for curve, own in zip(star.curves, masked, strict=True) if np.sum(~own) > 1]
     return curves[0] if isinstance(data, LightCurve) else Star(tuple(curves), star.zero_d)
@@ -90,8 +90,8 @@ def with_masks(data: Photometry, stored: Edits, new: Sequence[Mask], only_band: 
         count, left = count + int(np.sum(now & ~before)), left + int(np.sum(~now & ~before))
     if not count:
         raise UsageError("There is no unmasked point in that range.")
-    if left < MIN_POINTS:
-        raise UsageError(f"That would leave fewer than {MIN_POINTS} points.")
+    if left < MIN_VISIT_POINTS:
+        raise UsageError(f"That would leave fewer than {MIN_VISIT_POINTS} points.")
     return {MASKS: masks}, count
 
 

@@ -8,14 +8,14 @@ import numpy as np
 
 from vclass.core.errors import ReadError, UsageError
 from vclass.core.items import DAY_S, Array, cached_per_item
-from vclass.photometry.data.band import MIN_POINTS
+from vclass.photometry.data.band import MIN_VISIT_POINTS
 from vclass.photometry.data.curve import LightCurve
 from vclass.photometry.data.overlaps import star_of
 from vclass.photometry.data.robust import point_to_point_sigma
 from vclass.photometry.data.star import Photometry, Star
 from vclass.photometry.data.visits import find_visit_starts, undated_offset_s
 from vclass.sciences.protocol import Span
-from vclass.tables.input_file import MAX_POINTS
+from vclass.tables.input_file import MAX_ITEM_POINTS
 
 
 def join_stars(stars: Sequence[Star]) -> tuple[Star, list[Span]]:
@@ -54,8 +54,8 @@ def join_curves(curves: Sequence[LightCurve]) -> tuple[LightCurve, list[Span]]:
     Where they overlap, as the 20 s and 2 min files of one sector do, the one of the shortest cadence is taken, or of
     two alike the quieter one.
     """
-    if sum(len(curve.time_s) for curve in curves) > MAX_POINTS:
-        raise ReadError(f"joined, they would pass the limit of {MAX_POINTS:,} points")
+    if sum(len(curve.time_s) for curve in curves) > MAX_ITEM_POINTS:
+        raise ReadError(f"joined, they would pass the limit of {MAX_ITEM_POINTS:,} points")
     if len({curve.flux_unit for curve in curves}) > 1:
         raise ReadError("some are difference fluxes and some are not, so they cannot be joined")
     if dated := all(curve.start_jd is not None for curve in curves):
@@ -116,7 +116,7 @@ def _without_overlaps(curves: Sequence[LightCurve], times: Sequence[Array]) -> l
             after = np.searchsorted(theirs, own).clip(1, len(theirs) - 1)
             before_s, after_s = own - theirs[after - 1], theirs[after] - own
             # Short gaps in a run are not filled from another file, but a survey's points are mixed with another's.
-            unbroken = before_s + after_s < min(MIN_POINTS * 4 * curves[n].cadence_s, 3600)
+            unbroken = before_s + after_s < min(MIN_VISIT_POINTS * 4 * curves[n].cadence_s, 3600)
             kept[n] &= ~(unbroken & (before_s >= 0) & (after_s >= 0))
             kept[n] &= np.minimum(np.abs(before_s), np.abs(after_s)) > min(curves[better].cadence_s / 2, 900)
     return kept
@@ -126,7 +126,7 @@ def _visit_starts(time_s: Array, source: Array) -> Array:
     """A visit holds the points of one file, unless the files alternate from point to point."""
     firsts = np.flatnonzero(np.diff(source, prepend=-1))
     stops = np.r_[firsts[1:], len(source)]
-    if len(firsts) > len(np.unique(source)) and np.median(stops - firsts) < MIN_POINTS:
+    if len(firsts) > len(np.unique(source)) and np.median(stops - firsts) < MIN_VISIT_POINTS:
         return find_visit_starts(time_s)
     starts = [
         first + (find_visit_starts(time_s[first:stop]) if stop - first > 1 else np.zeros(1, int))

@@ -41,7 +41,7 @@ def time_without_gaps(curve: LightCurve) -> Array:
 
 
 def undated_offset_s(span_s: Array) -> Array:
-    """Where a curve without a date is put, after the start of the one before it. The step gives it away later."""
+    """Where a curve without a date is put, after the start of the one before it. `undated_starts_s` knows this step."""
     offset: Array = 3 * span_s + DAY_S
     return offset
 

@@ -71,7 +71,7 @@ def fold_star(star: Star, period: Period, epoch_s: float | None = None, bins: in
         points.kept,
         bins,
         "" if trend is None else "less the trend",
-        curves if period.holds else {},
+        curves if period.is_periodic else {},
     )
 
 
@@ -96,9 +96,9 @@ def fold(
     fast = frequency_uhz >= BAND_UHZ[0] and not cleaned.skip_reason
     visits = [visit for visit in cleaned.visits if visit.cadence_s <= MAX_CADENCE_S or not fast]
     remarks = ["detrended"] if fast else []
-    worth = np.bincount([v.campaign for v in visits], [len(v.time_s) * v.precision for v in visits])
-    if not everything and np.count_nonzero(worth) > 1:
-        visits = [visit for visit in visits if visit.campaign == np.argmax(worth)]
+    weight_sums = np.bincount([v.campaign for v in visits], [len(v.time_s) * v.precision for v in visits])
+    if not everything and np.count_nonzero(weight_sums) > 1:
+        visits = [visit for visit in visits if visit.campaign == np.argmax(weight_sums)]
         first, last = np.searchsorted(curve.visit_starts, [visits[0].index[0], visits[-1].index[0]], "right")
         remarks.append(f"visit {first} only" if first == last else f"visits {first}–{last} only")
     # A visit's own mean says nothing about the star only if it holds a whole cycle.

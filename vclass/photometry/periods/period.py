@@ -9,7 +9,7 @@ from vclass.photometry.data.band import DETECTION_FAP
 from vclass.photometry.data.star import Star
 from vclass.photometry.data.units import CYCLES_PER_DAY
 from vclass.photometry.periods.analysis import Analysis, analyse
-from vclass.photometry.periods.search import MIN_CYCLES
+from vclass.photometry.periods.search import MIN_PERIOD_CYCLES
 from vclass.photometry.periods.series import combine_bands
 from vclass.photometry.periods.shape import Shape, fit_curve
 from vclass.photometry.periods.transform import is_on_a_grid
@@ -30,7 +30,7 @@ class Period:
     is_timed_at_minimum: bool
     runners_up_d: tuple[float, ...]
     flags: tuple[str, ...]
-    holds: bool
+    is_periodic: bool
     """False if it is only the best fold of a star that has no period."""
 
     @property
@@ -77,15 +77,17 @@ def physical_period(star: Star, label: str, odds: Array) -> Period:
     error_d = float(error_per_d or fit.frequency_step()[1]) / fit.frequency_per_d**2
     others = [n for n in np.argsort(-odds.sum(axis=1), kind="stable") if n != best and label != "compact_pulsator"]
     runners_up = tuple(float(periods_d[n, odds[n].argmax()]) for n in others)
-    holds = bool(chosen_d) or _holds(fit, fap, label)
-    return Period(fit, error_d, fap, label in _TIMED_AT_MINIMUM, runners_up, tuple(flags) if holds else (), holds)
+    is_periodic = bool(chosen_d) or _is_periodic(fit, fap, label)
+    return Period(
+        fit, error_d, fap, label in _TIMED_AT_MINIMUM, runners_up, tuple(flags) if is_periodic else (), is_periodic
+    )
 
 
-def _holds(fit: Shape, fap: float, label: str) -> bool:
+def _is_periodic(fit: Shape, fap: float, label: str) -> bool:
     cycles = fit.frequency_per_d * fit.series.span_d
     if label == "other":
-        return fap < DETECTION_FAP and cycles > 2 * MIN_CYCLES and fit.explained > 0.25
-    if label == "eclipsing" and cycles < MIN_CYCLES:  # one eclipse gives no period
+        return fap < DETECTION_FAP and cycles > 2 * MIN_PERIOD_CYCLES and fit.explained > 0.25
+    if label == "eclipsing" and cycles < MIN_PERIOD_CYCLES:  # one eclipse gives no period
         dark = fit.series.time_d[fit.series.value > fit.faintest - 0.5 * fit.amplitude]
         return bool(len(dark) and np.ptp(dark) * fit.frequency_per_d > 0.4)
     return label != "nov" and cycles > 1.1

@@ -28,7 +28,8 @@ HARMONIC_SERIES = 12
 HARMONIC_SERIES_WITH_DIPS = 90
 REFINED = 5
 SLOW_PERIOD_D = 120.0
-MIN_CYCLES = 2.5
+MIN_PERIOD_CYCLES = 2.5
+"""With fewer in the span, a fold may be a trend."""
 THRUSTER_PER_D = K2_THRUSTER_UHZ * DAY_S / 1e6
 COMMON_PERIOD_BONUS = 4.0
 _RATIOS = np.setdiff1d(np.arange(1, 6)[:, None] / np.arange(1, 6), [1])
@@ -71,7 +72,7 @@ def search_period(series: Series, transform: Transform, thrusters: bool) -> Sear
     if faster := _faster_period(found):
         return faster
     frequency = found.fit.frequency_per_d
-    if frequency * series.span_d < MIN_CYCLES or frequency < 1 / SLOW_PERIOD_D:
+    if frequency * series.span_d < MIN_PERIOD_CYCLES or frequency < 1 / SLOW_PERIOD_D:
         return _period_under_trend(found) or found
     return found
 
@@ -208,7 +209,7 @@ def _period_under_trend(slow: Search) -> Search | None:
         return None
     found = _search(rest, slow.transform)
     frequency = found.fit.frequency_per_d
-    shorter = frequency > 6 * slow.fit.frequency_per_d and frequency * series.span_d > 2 * MIN_CYCLES
+    shorter = frequency > 6 * slow.fit.frequency_per_d and frequency * series.span_d > 2 * MIN_PERIOD_CYCLES
     daily = not series.is_continuous and near_a_day(frequency, series.span_d)
     if shorter and not daily and found.score > 6 and found.fit.explained > 0.15:
         return replace(found, trend=series.value - rest.value)
@@ -227,7 +228,7 @@ def _eclipses_under_spots(found: Search) -> Search | None:
         return None
     eclipses = _search(rest, found.transform)
     fit = eclipses.fit
-    if fit.explained < 0.4 or fit.frequency_per_d * series.span_d < MIN_CYCLES:
+    if fit.explained < 0.4 or fit.frequency_per_d * series.span_d < MIN_PERIOD_CYCLES:
         return None
     if related(fit.frequency_per_d, found.fit.frequency_per_d, series.span_d) and found.fit.explained > 0.6:
         return None

@@ -13,7 +13,7 @@ from vclass.photometry.periods.points import Points
 BINNED_POINTS = 4000
 """Runs with more points are averaged in time."""
 MAX_BIN_D = 7 / 1440
-MAX_POINTS = 30_000
+MAX_SEARCHED_POINTS = 30_000
 MAX_DENSE_STEP_D = 0.025
 
 
@@ -135,13 +135,13 @@ def _binned(time_d: Array, mag: Array, error: Array, band: Array) -> tuple[Array
         return time_d, mag, error, band
     step = float(median(np.diff(time_d[band == np.bincount(band).argmax()])))
     width = min(np.ceil(len(time_d) / BINNED_POINTS), MAX_BIN_D // step) * step if step else MAX_BIN_D
-    if width < 1.5 * step and len(time_d) <= MAX_POINTS:
+    if width < 1.5 * step and len(time_d) <= MAX_SEARCHED_POINTS:
         return time_d, mag, error, band
     width = max(width, step)
     while True:
         cells = np.floor((time_d - time_d[0] + step / 2) / width).astype(np.int64) * (band.max() + 1) + band
         _, first, cell, counts = np.unique(cells, return_index=True, return_inverse=True, return_counts=True)
-        if len(first) <= MAX_POINTS:
+        if len(first) <= MAX_SEARCHED_POINTS:
             break
         width *= 2
     mean_time = time_d[0] + np.bincount(cell, time_d - time_d[0]) / counts

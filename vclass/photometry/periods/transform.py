@@ -83,7 +83,7 @@ def harmonic_series(power: Array, peaks: Array, count: int) -> Array:
     level = max(power[:: 1 + len(power) // 5000].mean(), np.float32(1e-9))  # above one where points come in groups
     positions = (np.arange(1, 25, dtype=np.float32)[:, None] * fundamentals + 0.5).astype(np.intp)
     terms = np.where(positions < len(power), power.take(positions, mode="clip") / level, np.float32(1))
-    # No single peak may carry a series.
+    # Limit each term, so that one high peak cannot make a series.
     terms = np.minimum(terms, 0.4 * power[int(peaks[0] + 0.5)] / level + 4)
     scores = np.zeros(len(fundamentals), np.float32)
     for harmonics in (3, 6, 12, 24):

@@ -11,7 +11,7 @@ from vclass.core.items import DAY_S, Array, Item
 from vclass.core.parameters import Range
 from vclass.core.text_tables import with_error
 from vclass.photometry.classes import has_slow_classes
-from vclass.photometry.data.band import DETECTION_FAP, MIN_POINTS
+from vclass.photometry.data.band import DETECTION_FAP, MIN_VISIT_POINTS
 from vclass.photometry.data.curve import LightCurve
 from vclass.photometry.data.edits import Mask
 from vclass.photometry.data.joining import curve_in_band
@@ -66,7 +66,7 @@ class Inspection:
         curve = curve_in_band(photometry_of(item), band)
         if visit:
             part, numbers = curve.visit_slices[visit - 1], np.arange(len(curve.time_s))
-            if part.stop - part.start < MIN_POINTS:
+            if part.stop - part.start < MIN_VISIT_POINTS:
                 raise UsageError("This visit has too few points for a spectrum.")
             curve = replace(curve.only((numbers >= part.start) & (numbers < part.stop)), masked_s=None, masked_ppt=None)
             item = replace(item, data=curve, id=f"{item.id}, visit {visit}")
@@ -111,7 +111,7 @@ class Inspection:
             return None
         if self.frequency_uhz is None:
             return period
-        return replace(period, fit=fit_at(analyse(self.star), self.frequency_uhz * CYCLES_PER_DAY), holds=True)
+        return replace(period, fit=fit_at(analyse(self.star), self.frequency_uhz * CYCLES_PER_DAY), is_periodic=True)
 
     @cached_property
     def folded(self) -> Fold | None:
@@ -139,7 +139,9 @@ class Inspection:
             star = replace(star, curves=tuple(replace(c, edits=replace(c.edits, period_d=None)) for c in star.curves))
         if (period := star_period(star, self.item.question.answer)) is None:
             return []
-        return period_choices("Found" if period.holds else "Best fold", period.period_d, period.runners_up_d, chosen_d)
+        return period_choices(
+            "Found" if period.is_periodic else "Best fold", period.period_d, period.runners_up_d, chosen_d
+        )
 
     def describe_period(self) -> str:
         if (period := self.period) is None:
@@ -147,9 +149,9 @@ class Inspection:
         odds = "under 1e-30" if period.fap < 1e-30 else f"{period.fap:.2g}"
         if self.frequency_uhz:
             return f"A look at {period.period_d:.7g} d, which is not kept."
-        if not period.holds and period.fap < DETECTION_FAP:
+        if not period.is_periodic and period.fap < DETECTION_FAP:
             return "No period that clearly repeats. The best fold is shown."
-        if not period.holds:
+        if not period.is_periodic:
             return f"No period. The best fold is shown; its false-alarm probability is {odds}."
         quoted = with_error(period.period_d, period.error_d)
         return f"{quoted} d, epoch {period.epoch_d:.4f}, false alarm {odds}"

@@ -10,7 +10,7 @@ from vclass.core.items import Array
 from vclass.photometry.data.robust import robust_sigma
 from vclass.photometry.periods.harmonics import harmonic_columns
 from vclass.spectra.sparse import OVERSAMPLING, sparse_power
-from vclass.tables.input_file import MIN_POINTS
+from vclass.tables.input_file import MIN_ITEM_POINTS
 
 CHANCE = 1e-3
 """How often a column that means nothing may pass one of the tests."""
@@ -101,7 +101,7 @@ class Groups:
         for group in np.argsort(-self.counts)[:MAX_GROUPS_SEARCHED]:
             own = self.number == group
             others = ~own & (time >= time[own].min()) & (time <= time[own].max())
-            if min(own.sum(), others.sum(), np.sum(self.in_order_of_time == group) * 3) < 3 * MIN_POINTS:
+            if min(own.sum(), others.sum(), np.sum(self.in_order_of_time == group) * 3) < 3 * MIN_ITEM_POINTS:
                 continue
             frequency, trials = _best_frequency(time[own], values[own], days_per_unit)
             design = harmonic_columns(time * frequency, 1).T

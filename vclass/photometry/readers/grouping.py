@@ -17,7 +17,7 @@ from vclass.photometry.readers.layout import Layout
 from vclass.tables import rows
 from vclass.tables.coordinates import DEC_KEYS, RA_KEYS, SAME_PLACE_ARCSEC, row_positions, separation_arcsec
 from vclass.tables.headings import Grouping, grouping_of
-from vclass.tables.input_file import MIN_POINTS
+from vclass.tables.input_file import MIN_ITEM_POINTS
 from vclass.tables.table import Table, is_number
 from vclass.tables.time_units import TIME_UNITS_S, named_time_unit
 
@@ -79,7 +79,7 @@ def _may_group(table: Table, column: int, heading: Grouping, of_product: bool) -
     cells = table.columns[column]
     sample = set(map(str, cells[:: 1 + len(cells) // 500]))
     if _holds_fractions(table, column):  # a measurement, unless it takes few values
-        return 1 < len(sample) <= min(len(cells), 250) / MIN_POINTS and not of_product
+        return 1 < len(sample) <= min(len(cells), 250) / MIN_ITEM_POINTS and not of_product
     return len(sample) > 1 or len(set(cells)) > 1
 
 
@@ -95,7 +95,7 @@ def _meaning(
 ) -> Grouping:
     """What the texts of one column stand for among the rows `own`; `UNKNOWN` if they matter, but it is unclear how."""
     names, number, counts = np.unique(texts, return_inverse=True, return_counts=True)
-    if len(names) < 2 or counts.max() < MIN_POINTS or 3 * len(names) > 2 * len(texts):
+    if len(names) < 2 or counts.max() < MIN_ITEM_POINTS or 3 * len(names) > 2 * len(texts):
         return Grouping.HARMLESS
     if names[counts.argmax()].lower() in _UNSET and counts.max() > 0.65 * len(texts):
         return Grouping.HARMLESS
@@ -132,7 +132,7 @@ def _meaning(
 
 def _follows_brightness(names: Array, groups: Groups) -> bool:
     """As the number of saturated pixels does: each value has its own slice of the brightness."""
-    if len(names) < MIN_POINTS or not all(map(is_number, names)):
+    if len(names) < MIN_ITEM_POINTS or not all(map(is_number, names)):
         return False
     numbers = Table([], [list(names)], [""]).numbers(0)[groups.number]
     return bool(abs(np.corrcoef(numbers, groups.values)[0, 1]) > 0.5) and not groups.jump

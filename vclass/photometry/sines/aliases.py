@@ -203,7 +203,7 @@ class AliasTrials:
             return
         stop_if_cancelled(self._progress)
         near = self._neighbours(sines, k)
-        signal = sines.amplitude[k] ** 2 * problem.worth.sum() / 2 / self._variance[k]
+        signal = sines.amplitude[k] ** 2 * problem.weight_sums.sum() / 2 / self._variance[k]
         if (not near or not window.has_nights) and signal * (1 - window.highest**2) > SAFE_CHI2:
             others = []
         if not (others or mirrors):

@@ -145,8 +145,8 @@ class FitPoints:
         limits = np.array(self.nyquists_uhz)
         reached = limits >= np.minimum(frequency_uhz, limits.max())[:, None]
         member = np.equal.outer([v.campaign for v in self.visits], np.unique([v.campaign for v in self.visits]))
-        worth = (reached * [len(visit.time_s) * self._share(n) for n, visit in enumerate(self.visits)]) @ member
-        variance: Array = noise**2 / 4 * np.sum(worth**2, axis=1) / np.sum(worth, axis=1)
+        weight_sums = (reached * [len(visit.time_s) * self._share(n) for n, visit in enumerate(self.visits)]) @ member
+        variance: Array = noise**2 / 4 * np.sum(weight_sums**2, axis=1) / np.sum(weight_sums, axis=1)
         return variance
 
     def settled(self, sines: Sines) -> "FitPoints":

@@ -14,7 +14,7 @@ AGREEMENT = 0.06
 QUADRUPOLE = 5 / 3
 """The splitting of g-modes of degree 2 over that of degree 1."""
 ASYMMETRY = 0.01
-MAX_FAP = 0.03
+MAX_SPLITTING_FAP = 0.03
 TRIALS = 400
 
 
@@ -83,7 +83,7 @@ def find_rotation(
         moved = frequency + nearest / 3 * rng.standard_normal(len(frequency))
         again = np.argsort(moved)
         as_good += _best_splitting(moved[again], error[again], resolution_uhz, aliases_uhz)[0] >= score
-        if as_good > MAX_FAP * TRIALS:
+        if as_good > MAX_SPLITTING_FAP * TRIALS:
             return None
 
     longest = max((len(members) for members, _ in _chains(frequency, error, splitting)), default=0)

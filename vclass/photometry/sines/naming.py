@@ -16,7 +16,7 @@ from vclass.photometry.spectrum.periodogram import Periodogram
 
 BESIDE_COMB = "close to the Kepler comb"
 MAX_PARENTS = 6
-MAX_ORDER = 12
+MAX_COMBINATION_ORDER = 12
 MAX_LOBES = 15
 UNRESOLVED = 1.5
 """In units of the resolution (Loumos & Deeming 1978, Ap&SS 56, 285)."""
@@ -135,7 +135,7 @@ def _offspring(numbers: Sequence[int]) -> Iterator[Terms]:
     yield from (((a, 1), (b, sign)) for a, b in pairs for sign in (1, -1))
     yield from (((number, order),) for order in range(3, 7) for number in numbers[:3])
     yield from (((a, i), (b, 3 - i)) for a, b in combinations(numbers[:3], 2) for i in (2, 1))
-    yield from (((numbers[0], order),) for order in range(7, 2 * MAX_ORDER))
+    yield from (((numbers[0], order),) for order in range(7, 2 * MAX_COMBINATION_ORDER))
     if pairs:
-        factors = [(i, j) for i, j in product(range(1, MAX_ORDER), (1, -1, 2, -2, 3)) if i + abs(j) > 2]
+        factors = [(i, j) for i, j in product(range(1, MAX_COMBINATION_ORDER), (1, -1, 2, -2, 3)) if i + abs(j) > 2]
         yield from (((numbers[0], i), (numbers[1], j)) for i, j in sorted(factors, key=lambda f: f[0] + abs(f[1])))

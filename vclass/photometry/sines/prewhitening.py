@@ -304,12 +304,12 @@ def _check(plan: Plan, fit: SineFit, points: FitPoints) -> None:
             f"and these data resolve {problem.resolution_uhz:.2g} µHz.",
             [first, second],
         )
-    worth = np.zeros(count)
+    weight_sums = np.zeros(count)
     for block in problem.blocks:
         response = block.response(frequency)
-        worth += block.weights.sum() * (1 if response is None else response[:, 0] ** 2)
+        weight_sums += block.weights.sum() * (1 if response is None else response[:, 0] ** 2)
     # How many times the variance of each amplitude exceeds that of a lone sine.
-    inflation = np.abs(fit.covariance.diagonal()[count : 2 * count]) * worth / 2
+    inflation = np.abs(fit.covariance.diagonal()[count : 2 * count]) * weight_sums / 2
     if len(bad := np.flatnonzero((inflation > MAX_INFLATION) | (frequency <= 0))):
         listed = " and ".join(names[k] for k in bad[:4])
         message = f"The fit failed: these data cannot tell {listed} from a mirror, an alias or the mean flux."

@@ -92,11 +92,11 @@ class Problem:
     def __init__(self, blocks: Sequence[Block]) -> None:
         self.blocks = blocks
         self.campaigns = [[b for b in blocks if b.campaign == n] for n in range(blocks[-1].campaign + 1)]
-        self.worth = np.array([sum(float(b.weights.sum()) for b in members) for members in self.campaigns])
+        self.weight_sums = np.array([sum(float(b.weights.sum()) for b in members) for members in self.campaigns])
         moments = [sum(float(b.weights @ b.time_s) for b in members) for members in self.campaigns]
-        self.middles_s = np.array(moments) / self.worth
+        self.middles_s = np.array(moments) / self.weight_sums
         spans = np.array([members[-1].time_s[-1] - members[0].time_s[0] for members in self.campaigns])
-        self.resolution_uhz = 1e6 / float(spans[self.worth >= 0.1 * self.worth.max()].max())
+        self.resolution_uhz = 1e6 / float(spans[self.weight_sums >= 0.1 * self.weight_sums.max()].max())
         self.points = sum(len(block.time_s) for block in blocks)
 
     def nothing(self) -> Sines:
@@ -140,12 +140,14 @@ class Problem:
                 rows, own = np.r_[count : 3 * count + 1], np.r_[: 2 * count, 2 * count + block.level]
                 matrix[np.ix_(own, own)] += products[np.ix_(rows, rows)]
                 projections[own] += sums[rows]
-            solved = np.linalg.solve(matrix + 1e-5 * self.worth[campaign] * np.eye(size), projections)
+            solved = np.linalg.solve(matrix + 1e-5 * self.weight_sums[campaign] * np.eye(size), projections)
             sine, cosine = solved[:count], solved[count : 2 * count]
             amplitudes[campaign], phases[campaign] = np.hypot(sine, cosine), np.arctan2(cosine, sine)
             used = [block.level for block in members]
             empty.levels[used] = solved[2 * count :][used]
-        return Sines(frequency_uhz, self.worth**2 @ amplitudes / np.sum(self.worth**2), phases, empty.levels)
+        return Sines(
+            frequency_uhz, self.weight_sums**2 @ amplitudes / np.sum(self.weight_sums**2), phases, empty.levels
+        )
 
     def extended(self, sines: Sines, frequency_uhz: Array) -> Sines:
         """With further sines, started on what the others leave."""

@@ -81,7 +81,7 @@ def describe_modes(
 ) -> tuple[Mode, ...]:
     sines, problem, count = fit.sines, points.problem, len(fit.sines)
     coherent = len(problem.campaigns) == 1
-    best = int(np.argmax(problem.worth))
+    best = int(np.argmax(problem.weight_sums))
     middle_s, variance = float(problem.middles_s[best]), points.unit_variance(residual, sines.frequency_uhz)
     peaks, modes = points.rated(residual, sines), []
     for k, component in enumerate(plan.components):

@@ -7,7 +7,7 @@ import numpy as np
 from vclass.core.items import Array
 
 MIN_MODES = 5
-MAX_FAP = 0.01
+MAX_SPACING_FAP = 0.01
 TRIALS = 500
 MAX_ORDERS_PER_MODE = 6
 """Spacings so small that fewer than one order in this many is seen are not searched."""
@@ -30,7 +30,7 @@ class PeriodSpacing:
 
     @property
     def is_significant(self) -> bool:
-        return self.fap < MAX_FAP
+        return self.fap < MAX_SPACING_FAP
 
     def __str__(self) -> str:
         return (
@@ -66,7 +66,7 @@ def find_spacings(period_s: Array) -> list[PeriodSpacing]:
     trials = (period_s + reach * rng.uniform(-1, 1, len(period_s)) for _ in range(TRIALS))
     as_good = sum(_power(trial, rates).max() >= power[summits].max() for trial in trials)
     pair, fap = _best_pair(period_s, _widest(period_s, rates[summits[np.argsort(-power[summits])]]))
-    two = _ridges(period_s, pair, fap) if fap < MAX_FAP else []
+    two = _ridges(period_s, pair, fap) if fap < MAX_SPACING_FAP else []
     if two and all(own.is_significant and own.on_ridge.sum() >= MIN_MODES for own in two):
         return two
     return _ridges(period_s, rates[[best]], (as_good + 1) / (TRIALS + 1))

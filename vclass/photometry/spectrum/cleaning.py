@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vclass.core.items import Array, cached_per_item
-from vclass.photometry.data.band import BAND_UHZ, MAX_CADENCE_S, MIN_POINTS
+from vclass.photometry.data.band import BAND_UHZ, MAX_CADENCE_S, MIN_VISIT_POINTS
 from vclass.photometry.data.curve import LightCurve
 from vclass.photometry.data.robust import median, point_to_point_sigma, robust_sigma, runs_of
 from vclass.photometry.data.trend import slow_trend
@@ -88,7 +88,7 @@ def clean(curve: LightCurve) -> Cleaned:
 
 def _is_usable(curve: LightCurve, part: slice) -> bool:
     time_s = curve.time_s[part]
-    return bool(len(time_s) >= MIN_POINTS and time_s[-1] > time_s[0] and np.ptp(curve.flux_ppt[part]) > 0)
+    return bool(len(time_s) >= MIN_VISIT_POINTS and time_s[-1] > time_s[0] and np.ptp(curve.flux_ppt[part]) > 0)
 
 
 def _skip_reason(curve: LightCurve, parts: list[slice], cadences: list[float]) -> str:
@@ -97,7 +97,7 @@ def _skip_reason(curve: LightCurve, parts: list[slice], cadences: list[float]) -
         return "cadence_too_slow"
     # Surveys take a few quick exposures a night: a short cadence, but no run to see a pulsation in.
     runs = np.diff(np.flatnonzero(np.r_[True, np.diff(curve.time_s) > 1e6 / BAND_UHZ[0], True]))
-    in_runs = runs[runs >= MIN_POINTS].sum() >= 0.25 * len(curve.time_s) or runs.max() >= 2000
+    in_runs = runs[runs >= MIN_VISIT_POINTS].sum() >= 0.25 * len(curve.time_s) or runs.max() >= 2000
     return "" if fast and in_runs else "too_few_points"
 
 
@@ -123,10 +123,10 @@ class _Visit:
             self.residual = self.flux - slow_trend(self.time_s, self.flux, used)
             self.sigma = robust_sigma(self.residual) or float(np.std(self.residual)) or 1.0
             self.kept = np.abs(self.residual - median(self.residual)) <= limit * self.sigma
-            if np.array_equal(self.kept, used) or self.kept.sum() < MIN_POINTS // 2:
+            if np.array_equal(self.kept, used) or self.kept.sum() < MIN_VISIT_POINTS // 2:
                 break
             used = self.kept
-        if self.kept.sum() < MIN_POINTS // 2:
+        if self.kept.sum() < MIN_VISIT_POINTS // 2:
             self.kept[:] = True
 
     def _spare_summits(self) -> None:
@@ -191,7 +191,7 @@ def _spare_repeats(visits: list[_Visit], limit: float) -> Repeat | None:
     # What the folded curve misses at its steepest is no mode either.
     residual = left * np.minimum(1.3 * sigma / spread, 1) ** 2 if below_band else without_trend(flux, kept)
     for visit, *pieces in zip(visits, *(np.split(values, edges) for values in (kept, residual, shape)), strict=True):
-        if pieces[0].sum() >= MIN_POINTS // 2:
+        if pieces[0].sum() >= MIN_VISIT_POINTS // 2:
             visit.kept, visit.residual = pieces[:2]
             visit.repeating = pieces[2] if below_band else None
     return repeat

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vclass.core.items import Array, cached_per_item
-from vclass.photometry.data.band import MIN_POINTS
+from vclass.photometry.data.band import MIN_VISIT_POINTS
 from vclass.photometry.data.curve import LightCurve
 from vclass.photometry.data.robust import median, point_to_point_sigma
 from vclass.photometry.spectrum.dips import Dip, deepest_dip
@@ -44,7 +44,7 @@ def excess(curve: LightCurve) -> Excess:
     squares, points, dip, lowest, levels, noises, brief = 0.0, 0, Dip(0, 0), 0.0, [], [], []
     for visit in curve.visit_slices:
         flux = curve.flux_ppt[visit].astype(float)
-        if len(flux) < MIN_POINTS or not (noise := point_to_point_sigma(flux) or float(np.std(flux))):
+        if len(flux) < MIN_VISIT_POINTS or not (noise := point_to_point_sigma(flux) or float(np.std(flux))):
             brief.append(float(median(flux)))
             continue
         smooth = _median_of_five(flux)
@@ -57,7 +57,7 @@ def excess(curve: LightCurve) -> Excess:
         noises.append(noise)
     if not points:
         return Excess()
-    if len(brief) >= MIN_POINTS:
+    if len(brief) >= MIN_VISIT_POINTS:
         levels += _median_of_five(np.array(brief)).tolist()
     step = float(np.ptp(levels)) / max(
         PLAIN_STEP * float(np.median(noises)), 0 if curve.difference_unit else PLAIN_STEP_PPT

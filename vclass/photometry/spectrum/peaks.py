@@ -1,4 +1,4 @@
-"""Which peaks of a periodogram speak for pulsation."""
+"""The peaks of a periodogram that may be pulsation modes."""
 
 from dataclasses import dataclass
 

@@ -292,21 +292,21 @@ class _Stack:
             grouped[visits[n].campaign].append(n)
         self.groups = list(grouped.values())
         self.precision = {n: visits[n].precision for n in members}
-        worth = {n: len(visits[n].time_s) * self.precision[n] for n in members}
+        weight_sums = {n: len(visits[n].time_s) * self.precision[n] for n in members}
         # Weighting power by 1/noise² is best for a faint mode that has one amplitude in all visits.
-        total = np.array([sum(worth[n] for n in group) for group in self.groups])
+        total = np.array([sum(weight_sums[n] for n in group) for group in self.groups])
         total /= total.max()
         self.shares, self.count = total**2 / np.sum(total**2), float(total.sum())
 
         spans, lobes, observed = [], [], []
         for group, share in zip(self.groups, self.shares, strict=True):
             if share >= 0.1 * self.shares.max():
-                most = max(worth[n] for n in group)
-                weighty = [visits[n] for n in group if worth[n] >= 0.03 * most]
+                most = max(weight_sums[n] for n in group)
+                weighty = [visits[n] for n in group if weight_sums[n] >= 0.03 * most]
                 spans.append(max(weighty[-1].time_s[-1] - weighty[0].time_s[0], weighty[0].cadence_s))
                 lobes.append(max(max(visit.span_s, visit.cadence_s) for visit in weighty))
                 lengths = np.array([max(visits[n].span_s, visits[n].cadence_s) for n in group])
-                parts = np.array([worth[n] for n in group])
+                parts = np.array([weight_sums[n] for n in group])
                 observed.append(parts.sum() ** 2 / np.sum(parts**2 / lengths))
         self.resolution_uhz, self.lobe_uhz = 1e6 / float(max(spans)), 1e6 / float(max(lobes))
         self.noise_step_uhz = 1e6 / float(max(observed))
@@ -319,11 +319,11 @@ class _Stack:
             fluxes = [self.visits[n].residual_ppt if detrended else self.visits[n].flux_ppt for n in group]
             own = [weights[n] if weights else None for n in group]
             levels = [np.average(flux, weights=w) for flux, w in zip(fluxes, own, strict=True)]
-            worth = [len(flux) * self.precision[n] for flux, n in zip(fluxes, group, strict=True)]
+            weight_sums = [len(flux) * self.precision[n] for flux, n in zip(fluxes, group, strict=True)]
             if self.common_level:
-                levels = [np.average(levels, weights=worth)] * len(group)
+                levels = [np.average(levels, weights=weight_sums)] * len(group)
             terms = [
-                (flux - level) * (2 * self.precision[n] / sum(worth) * (1 if w is None else w))
+                (flux - level) * (2 * self.precision[n] / sum(weight_sums) * (1 if w is None else w))
                 for flux, level, w, n in zip(fluxes, levels, own, group, strict=True)
             ]
             sums = window_sums(np.concatenate([self.visits[n].time_s for n in group]), np.concatenate(terms), frequency)

@@ -25,7 +25,7 @@ class Repeat:
     order: Array
     """The points, sorted by phase."""
     window: int
-    """How many neighbours in phase speak for a point."""
+    """The number of neighbours in phase that a point is compared with."""
 
     def folded_median(self, values: Array, widths: int = 1) -> Array:
         """For each point, the median of its neighbours in phase."""
@@ -68,7 +68,7 @@ def find_repeat(time_s: Array, excess: Array, strays: Array, cadence_s: float) -
         top_uhz = min(CYCLES_PER_EVENT * len(starts) / observed_s, 0.5 / cadence_s) * 1e6
         for frequency_uhz in _candidates(time_s[side], top_uhz, time_s[-1] - time_s[0], len(starts), lasting):
             cycles = observed_s * frequency_uhz * 1e-6
-            # Several neighbours from each cycle would let one long flare speak for itself.
+            # With several neighbours from each cycle, one long flare would seem to repeat.
             window = int(np.clip(cycles / 2, 2 * needed - 1, 101)) | 1
             if cycles < 0.75 * needed or window > len(time_s) / 8:
                 continue

@@ -9,7 +9,7 @@ import numpy as np
 
 from vclass.core.items import DAY_S, Array
 from vclass.core.parameters import Range
-from vclass.photometry.data.band import BAND_UHZ, MIN_POINTS
+from vclass.photometry.data.band import BAND_UHZ, MIN_VISIT_POINTS
 from vclass.photometry.data.curve import LightCurve
 from vclass.photometry.data.times import TimeAxis
 from vclass.photometry.data.visits import time_without_gaps
@@ -100,7 +100,11 @@ def sliding_ft(
         end_s = min(begin_s + window_s, among[-1].time_s[-1])
         start, stop = np.searchsorted(time_s, [begin_s, end_s + 1e-6]).tolist()
         nearest_s = np.abs(time_s[start:stop] - centre_s).min(initial=np.inf)
-        if stop - start < MIN_POINTS or nearest_s > min(window_s, longest) / 4 or time_s[stop - 1] == time_s[start]:
+        if (
+            stop - start < MIN_VISIT_POINTS
+            or nearest_s > min(window_s, longest) / 4
+            or time_s[stop - 1] == time_s[start]
+        ):
             continue
         if (start, stop) not in done:
             # A bin shows its highest amplitude, so that narrow peaks survive.

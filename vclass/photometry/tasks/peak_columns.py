@@ -39,7 +39,7 @@ def measure_curve(curve: LightCurve, question: Question) -> Measurements:
     if (slow := search.slow_peak) and not may_be_alias(curve, slow.frequency_uhz):
         values |= {"slow_peak_uhz": slow.frequency_uhz, "slow_snr": slow.snr}
     values |= {"chosen_period_d": curve.edits.period_d, "seen": seen_in_curve(curve), **_dates(curve)}
-    # These flags speak of the peak above 833 µHz, or of a band that begins there.
+    # These flags are about the peak above 833 µHz, or of a band that begins there.
     needless = {"variable_below_band"} if with_slow else set()
     needless |= {"may_be_nyquist_mirror", "may_be_alias"} if unasked else set()
     flags = [flag for flag in search.flags if flag not in needless]

@@ -65,7 +65,7 @@ def measure_star(star: Star, question: Question) -> Measurements:
     if period and _class_for(star, question.answer) != _model_class(star):
         plain = _values(star, star_period(star), "")
         unasked = {name: plain.get(name) for name in values | plain if plain.get(name) != values.get(name)}
-    if star.edits.detrend_h or (period and period.holds and analyse(star).search.trend is not None):
+    if star.edits.detrend_h or (period and period.is_periodic and analyse(star).search.trend is not None):
         flags.append("trend_removed")
     if not points.has_amplitude:
         flags.append("no_reference_flux")
@@ -82,7 +82,7 @@ def _values(star: Star, period: Period | None, answer: str) -> dict[str, Cell]:
     fit, name, band = period.fit, _class_for(star, answer), np.bincount(period.fit.series.band).argmax()
     values |= {"fap": period.fap, "subclass": subclass_of(star, name), "seen": seen_in_star(star)}
     sizes = {"amplitude_mag": float(np.ptp(percentiles(points.mag[points.kept & (points.band == band)], [5, 95])))}
-    if period.holds:
+    if period.is_periodic:
         values |= {"period_d": period.period_d, "period_error_d": period.error_d, "epoch_d": period.epoch_d}
         values |= dict(zip(("period2_d", "period3_d"), period.runners_up_d, strict=False))
         values["time_system"] = Clock.of(star).name if star.has_julian_dates else "file time"
@@ -109,7 +109,7 @@ def _magnitudes(star: Star, points: Points, period: Period | None) -> dict[str, 
             values["median_mag"] = float(median(own))
         if points.bands[n]:
             mean = np.mean(own)
-            if period and period.holds and period.fit.explained > 0.5:
+            if period and period.is_periodic and period.fit.explained > 0.5:
                 mean = period.fit.series.zero_points[n] + period.fit.series.scales[n] * period.fit.curve.mean()
             means[re.sub(r"\W", "_", points.bands[n])] = float(mean)
     pairs = pairwise(sorted(means, key=wavelength_order))

@@ -12,7 +12,7 @@ from vclass.core.items import Array
 
 MIN_STARS, MIN_SURVEY_STARS = 3, 5
 """One star may stand in a table under the names of several surveys."""
-MAX_FAP = 0.01
+MAX_SHARED_FAP = 0.01
 CHANCE = 0.01
 """The odds that a run holds any such group by chance."""
 WANDER_UHZ, WANDER_PER_D = 0.2, 2e-4
@@ -41,7 +41,7 @@ def has_shared_period(columns: Mapping[str, Array]) -> Array:
 
 
 def _peaks_in_crowds(columns: Mapping[str, Array], at_one_time: bool) -> Array:
-    frequency = np.where(columns["fap"] < MAX_FAP, columns["peak_uhz"], np.nan)
+    frequency = np.where(columns["fap"] < MAX_SHARED_FAP, columns["peak_uhz"], np.nan)
     reach = np.minimum(WANDER_UHZ, 0.01 * frequency) + 4 * columns["peak_error_uhz"]
     sizes = columns["peak_ppt"] if at_one_time else np.ones(len(reach))
     return _in_crowds(columns, frequency, reach, 0.2 * frequency, sizes, MIN_STARS, at_one_time)

@@ -20,7 +20,7 @@ from vclass.resonance.angles import AngleSeries
 from vclass.resonance.arguments.argument import Argument
 from vclass.resonance.arguments.resonance import Resonance
 
-MIN_CYCLES = 1.5
+MIN_LIBRATION_CYCLES = 1.5
 MIN_PASSING = (30.0, 1.25)
 MIN_WEAK_PASSING = (60.0, 2.75)
 """The amplitude and cycles of a libration that begins or ends. It crosses the separatrix, and so swings widely."""
@@ -31,7 +31,7 @@ MAX_DRIFTING_ORDER = 5
 """Up to this order, a weak resonance may also hold a body about a drifting centre, if it swings at least so."""
 MAX_WANDER_DEG = 60.0
 """Of the centre of a narrow libration in a weak resonance, if that is all that a(t) does; less in proportion."""
-MAX_EXCESS = 1.4
+KEPLER_SWING_FACTOR = 1.4
 """Where only turning points show a libration, a(t) must swing as Kepler's third law says, to within this factor."""
 MIN_SHARE = 0.03
 MIN_SWINGS = 5
@@ -82,7 +82,7 @@ def _confirmed(found: Libration, argument: Argument) -> Libration:
     if whole and not kept:
         stretch = found.stretches[0]
         if Resonance.of(argument).is_strong or not (stretch.oscillation.axis_swing_au or stretch.drifts):
-            too_short = stretch.oscillation.cycles < MIN_CYCLES
+            too_short = stretch.oscillation.cycles < MIN_LIBRATION_CYCLES
             return found.undecided("span_too_short" if too_short else "a_does_not_follow")
     return found.keeping(kept)
 
@@ -94,7 +94,7 @@ def _is_held(track: Track, stretch: Stretch, argument: Argument, whole: bool = F
     # The centre of a strong resonance may drift, where a sister argument holds the body.
     is_steady = resonance.is_strong or not stretch.drifts
     if whole and is_steady:
-        return swing.cycles >= MIN_CYCLES
+        return swing.cycles >= MIN_LIBRATION_CYCLES
     # A pendulum that swings by less than half a turn uses only this share of its width.
     used = np.sin(np.radians(np.clip(swing.amplitude_deg, 45, 180)) / 2)
     if not resonance.is_strong and track.axis and swing.axis_swing_au > used * track.axis.max_swing_au:
@@ -121,7 +121,9 @@ def _further_stretches(found: Libration, argument: Argument, resonance: Resonanc
                 if not _is_long_enough(track, rows):
                     continue
                 stretch = track.measure(rows)
-                if 1 / MAX_EXCESS < stretch.oscillation.excess < MAX_EXCESS and _is_held(track, stretch, argument):
+                if 1 / KEPLER_SWING_FACTOR < stretch.oscillation.excess < KEPLER_SWING_FACTOR and _is_held(
+                    track, stretch, argument
+                ):
                     further.append(stretch)
                     taken.append(rows)
     return further

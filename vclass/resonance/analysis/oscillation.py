@@ -7,7 +7,7 @@ import numpy as np
 from vclass.core.items import Array
 from vclass.resonance.analysis.sampling import OVERSAMPLING, is_even, middle_of, observed_time, transform
 
-MIN_SECULAR_PERIOD_YR = 1e5
+SLOW_OSCILLATION_YR = 1e5
 """Libration in a secular resonance of the Solar System takes longer than this."""
 BAND = 1.5
 """A chaotic libration wanders in frequency. Its power is summed within this factor of the peak."""
@@ -18,7 +18,7 @@ MIRRORED_ABOVE = 0.8
 """Of the Nyquist frequency."""
 MIN_BAND_SHARE = 0.85
 MIN_PART_POINTS, MIN_PART_CYCLES = 40, 2.0
-"""What a part of a stretch needs to speak for all of it."""
+"""With so many, a part of a stretch is tested in place of the whole."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def _peaks(heights: Array, lowest: float) -> Array:
 def _strongest(time_yr: Array, cycles: Array, heights: Array, is_secular: bool) -> Oscillation:
     span_yr = float(time_yr[-1] - time_yr[0])
     best = int(heights.argmax())
-    if not is_secular and span_yr / cycles[best] < MIN_SECULAR_PERIOD_YR:
+    if not is_secular and span_yr / cycles[best] < SLOW_OSCILLATION_YR:
         strong = _peaks(heights, max(0.15 * heights[best], 6 * middle_of(heights)))
         # Harmonics of a lopsided oscillation are strong only up to the third.
         # Where the step changes, the longer step repeats each peak beyond its own Nyquist frequency.

@@ -8,7 +8,7 @@ from vclass.core.errors import OpenQuestion
 from vclass.core.notes import column_note
 from vclass.resonance.arguments.planets import AXES_AU, solar_planet
 from vclass.resonance.readers.bodies import Body
-from vclass.tables.input_file import MIN_POINTS
+from vclass.tables.input_file import MIN_ITEM_POINTS
 
 UNITS_YR = {"yr": 1.0, "d": 1 / 365.25, "yr/2π": 1 / (2 * np.pi), "kyr": 1e3, "Myr": 1e6}
 """REBOUND's own unit, with G = 1, is yr/2π."""
@@ -47,7 +47,7 @@ def by_planets(bodies: list[Body], title: str) -> tuple[list[Body], str] | None:
 
 
 def _can_tell(body: Body) -> bool:
-    return bool(body.a_au) and len(body.time_yr) >= MIN_POINTS and "lambda" in body.elements
+    return bool(body.a_au) and len(body.time_yr) >= MIN_ITEM_POINTS and "lambda" in body.elements
 
 
 def _from_unit(bodies: list[Body], unit: str, title: str) -> tuple[list[Body], str]:

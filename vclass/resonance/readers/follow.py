@@ -7,7 +7,7 @@ import numpy as np
 from vclass.core.items import Array
 from vclass.resonance.readers.bodies import Body
 from vclass.resonance.readers.swift import named_planets
-from vclass.tables.input_file import MIN_POINTS
+from vclass.tables.input_file import MIN_ITEM_POINTS
 from vclass.tables.table import Table
 
 FORMAT = "swift-follow"
@@ -39,7 +39,7 @@ def _fits(table: Table, names: list[str]) -> bool:
         return [name.rstrip(",") for name in table.names] == names and "id" in names and bool((column("id") < 0).any())
     if "q" not in names:
         return False
-    if "id" in names and len(np.unique(column("id"))) * MIN_POINTS > len(table):
+    if "id" in names and len(np.unique(column("id"))) * MIN_ITEM_POINTS > len(table):
         return False
     a, e = column("a"), column("e")
     with np.errstate(all="ignore"):

@@ -19,7 +19,7 @@ from vclass.resonance.orbit import Orbit, SecularOrbit
 from vclass.resonance.readers.angle_table import angle_series
 from vclass.resonance.readers.bodies import Body
 from vclass.tables import rows
-from vclass.tables.input_file import MIN_POINTS, InputFile
+from vclass.tables.input_file import MIN_ITEM_POINTS, InputFile
 
 _NAME_IT = f"Answer with --angle ({', '.join(PRESETS)}, shorthand like 4J-2S-1, or a sum like 'varpi - varpi_Saturn')."
 
@@ -183,12 +183,12 @@ def each_body_items(
     catalogues: Mapping[str, dict[str, Cell]] = {},
 ) -> list[Item]:
     """A body that was lost at once does not keep the others of its run from being read."""
-    lasting = [body for body in bodies if body.a_au is None or np.sum(body.given["a"] > 0) >= MIN_POINTS]
-    lasting = [body for body in lasting if len(body.time_yr) >= MIN_POINTS] or bodies
+    lasting = [body for body in bodies if body.a_au is None or np.sum(body.given["a"] > 0) >= MIN_ITEM_POINTS]
+    lasting = [body for body in lasting if len(body.time_yr) >= MIN_ITEM_POINTS] or bodies
     if lost := [body.name for body in bodies if body not in lasting]:
         names = ", ".join(lost if len(lost) <= 10 else [*lost[:10], "…"])
-        text = f"left out {len(lost):,} bodies with fewer than {MIN_POINTS} points: {names}"
-        reading = [*reading, note(text, assumed=f"bodies with fewer than {MIN_POINTS} points can be left out")]
+        text = f"left out {len(lost):,} bodies with fewer than {MIN_ITEM_POINTS} points: {names}"
+        reading = [*reading, note(text, assumed=f"bodies with fewer than {MIN_ITEM_POINTS} points can be left out")]
     return [
         item for body in lasting for item in body_items(file, format, body, planets, reading, catalogues.get(body.name))
     ]

@@ -16,7 +16,7 @@ from vclass.resonance.readers.orbits import each_body_items
 from vclass.resonance.readers.planet_choice import bodies_to_judge, split_planets
 from vclass.resonance.readers.snapshots import Run, split_runs
 from vclass.resonance.readers.tracking import Track, follow_bodies
-from vclass.tables.input_file import MIN_POINTS, InputFile
+from vclass.tables.input_file import MIN_ITEM_POINTS, InputFile
 from vclass.tables.time_units import TIME_UNITS_S, YEAR_S
 
 INTERIOR = 0.8
@@ -33,17 +33,17 @@ def read(file: InputFile) -> list[Item]:
     if not any(len(snapshot.masses) > 1 and snapshot.masses[0] > 0 for snapshot in snapshots):
         raise ReadError("the archive has no star with bodies about it")
     runs = dict(enumerate(split_runs(snapshots), 1))
-    long_runs = {number: run for number, run in runs.items() if len(run) >= MIN_POINTS}
+    long_runs = {number: run for number, run in runs.items() if len(run) >= MIN_ITEM_POINTS}
     if not long_runs:
         raise ReadError(
-            f"no run in the archive has {MIN_POINTS} snapshots; the longest has {max(map(len, runs.values()))}"
+            f"no run in the archive has {MIN_ITEM_POINTS} snapshots; the longest has {max(map(len, runs.values()))}"
         )
     notes = ["elements about the centre of mass of the star and the planets within each orbit"]
     if archive.is_damaged:
         text = f"the archive is cut off or damaged, and was read up to t = {snapshots[-1].time:g}"
         notes.append(note(text, assumed="the archive ends where it is cut off or damaged"))
     if len(long_runs) < len(runs):
-        notes.append(assumption(f"runs of fewer than {MIN_POINTS} snapshots are false starts, and are left out"))
+        notes.append(assumption(f"runs of fewer than {MIN_ITEM_POINTS} snapshots are false starts, and are left out"))
     items = []
     for number, run in long_runs.items():
         found = _run_items(file, archive, run, notes)

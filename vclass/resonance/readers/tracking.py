@@ -70,7 +70,7 @@ class _Bodies:
 
 def follow_bodies(run: Run, make_replay: Callable[[], Replay]) -> list[Track]:
     """In order of appearance, so the star is first. Each replay may refuse once it has worked for long."""
-    replay, check = make_replay(), make_replay()  # checks on a suspicion must not use up the time for real doubts
+    replay, check = make_replay(), make_replay()  # each has its own budget of time
     tracks: list[Track] = []
     known: dict[Snapshot, _Bodies] = {}
     for snapshot, earlier in run.items():

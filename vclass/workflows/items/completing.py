@@ -25,7 +25,7 @@ def complete(
     """
     entries = {row: store.items.entry(row) for row in rows}
     items = read_sources([source], options, store.task.kinds)[0]
-    if not items:  # it has become a question, which the stored items answer
+    if not items:  # today's reader asks a question, and the stored items hold the answer
         options = read_options(json.loads(entries[rows[0]].earlier_answers or "{}") | options.answers)
         items = read_sources([source], options, store.task.kinds)[0]
     named, known, keys = by_object(items), store.items.rows_of(item.key for item in items), []

@@ -125,7 +125,7 @@ def reading_changes(store: Store, row: int, item: Item, options: ReadOptions, pr
     same_data, edits, changes = present is not None and _has_same_data(present, item), {}, []
     if not (same_data and present and present.reading == item.reading and not store.items.incomplete([row])):
         changes.append(Change(row, "read", store.data.add_reading(Entry.of(item, options=options))))
-    if not same_data:  # some edits, and a solution, speak of the data as it was
+    if not same_data:  # some edits, and a solution, hold only for the old data
         given = {**state.edits, SOLUTION: state.solution}
         carried = kind.carried_edits(present.data, item.data, given) if present and present.kind == item.kind else {}
         edits = {name: carried.get(name) for name in state.edits if carried.get(name) != state.edits[name]}

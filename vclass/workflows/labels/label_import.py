@@ -108,7 +108,7 @@ def plan_labels(store: Store, path: Path, options: ReadOptions = ReadOptions()) 
 
 def _plan_item(plan: LabelPlan, task: Task, row: int, entries: list[LabelRow], events: list[Event]) -> None:
     state = state_of(events)
-    # What this or another table said before is not said again, even if a person has corrected it since.
+    # Skip a label that a table has given before, so that it cannot undo a later correction.
     said = {(event.type, event.value) for event in in_force(events) if event.from_table}
     said |= {("label", state.label or ""), ("note", state.note or "")}
     said |= {("tag", tag) for tag in (state.tags or "").split()}

@@ -15,7 +15,7 @@ from vclass.workflows.models.evaluate import NothingToScore, evaluate_project, e
 from vclass.workflows.models.predict import find_model
 
 MAX_ITEMS = 300
-MIN_LABELS = 20
+MIN_TEST_LABELS = 20
 """With fewer unseen labels, the recipe is the better test, if there is one."""
 NEW, IN_USE, RULE, COMMONEST = "new", "in use", "rule", "commonest"
 _IN_WORDS = {IN_USE: "the model in use", RULE: "the rule", COMMONEST: "always giving the commonest class"}
@@ -69,7 +69,7 @@ def compare_with_baselines(
     rivals = [in_use] if in_use and in_use.name != Rule.name and in_use.key != model.key else []
     # A model in use that has learnt from all the labels cannot be scored on them, and is left out.
     on_labels = _on_labels(store, [model, *rivals], progress) or _on_labels(store, [model], progress)
-    if recipe and (not on_labels or on_labels[0].scores.n < MIN_LABELS):
+    if recipe and (not on_labels or on_labels[0].scores.n < MIN_TEST_LABELS):
         models = [model, *rivals]
         found = [evaluate_recipe(recipe, each, MAX_ITEMS, progress=progress, unseen_by=models) for each in models]
         return _baselines(found, "new items of the recipe")

@@ -14,7 +14,7 @@ from vclass.learning.model import Model
 from vclass.project.store import Store
 from vclass.workflows.models.predict import predict
 
-SIGNIFICANCE = 0.05
+SIGN_TEST_LEVEL = 0.05
 MOST_LINES = 10
 MOST_COMPARED = 3000
 """Unless asked for all, a new model is run on so many items at random, and so many labelled ones."""
@@ -29,7 +29,7 @@ class Votes(NamedTuple):
     @property
     def lead(self) -> int:
         """1 if the new model is clearly ahead by a one-sided sign test, −1 if it is behind, and else 0."""
-        is_clear = self.new != self.old and bdtr(min(self), sum(self), 0.5) < SIGNIFICANCE
+        is_clear = self.new != self.old and bdtr(min(self), sum(self), 0.5) < SIGN_TEST_LEVEL
         return int(np.sign(self.new - self.old)) if is_clear else 0
 
 

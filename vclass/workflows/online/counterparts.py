@@ -9,8 +9,8 @@ from vclass.core.progress import Progress
 from vclass.services.calls import plain_text
 from vclass.services.cds import GAIA, SIMBAD, VSX, cross_match
 from vclass.tables.coordinates import moved, nearest_on_track, offsets_arcsec, rivals_of_nearest
+from vclass.workflows.items.catalogues import RADIUS_ARCSEC
 
-RADIUS_ARCSEC = 3.0
 VSX_ARCSEC = 5.0
 """Many of its positions come from surveys with large pixels."""
 SEARCH_ARCSEC = (15.0, 60.0)

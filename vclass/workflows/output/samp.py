@@ -58,6 +58,6 @@ class SampLink:
     def close(self) -> None:
         try:
             self._client.disconnect()
-        except (samp.SAMPClientError, OSError, RpcError):  # the hub went first
+        except (samp.SAMPClientError, OSError, RpcError):  # the hub has closed already
             self._client.client.stop()
         self._folder.cleanup()

@@ -6,7 +6,7 @@ from typing import Any
 
 from vclass.core.items import Array
 from vclass.photometry.classes import CURVES, PERIODIC
-from vclass.photometry.data.band import MIN_NYQUIST_UHZ, MIN_POINTS
+from vclass.photometry.data.band import MIN_NYQUIST_UHZ, MIN_VISIT_POINTS
 from vclass.photometry.data.curve import LightCurve
 from vclass.photometry.periods.analysis import skip_reason
 from vclass.photometry.spectrum.periodogram import periodogram
@@ -16,13 +16,13 @@ from vclass.sciences.model_parts import Encoder, for_each
 
 
 def _long_visits(curve: LightCurve) -> list[LightCurve]:
-    return [visit for visit in curve.visits() if len(visit.time_s) >= MIN_POINTS]
+    return [visit for visit in curve.visits() if len(visit.time_s) >= MIN_VISIT_POINTS]
 
 
 def _band_skip_reason(curve: LightCurve) -> str:
     if 0.5e6 / curve.cadence_s < MIN_NYQUIST_UHZ:
         return "cadence_too_slow"
-    return "" if any(visit.stop - visit.start >= MIN_POINTS for visit in curve.visit_slices) else "too_few_points"
+    return "" if any(visit.stop - visit.start >= MIN_VISIT_POINTS for visit in curve.visit_slices) else "too_few_points"
 
 
 def _paper_encoder(name: str, title: str, shape: tuple[int, ...], convert: Callable[[Any], Array]) -> Encoder:

@@ -47,7 +47,7 @@ class Panel:
         offsets = (self.top - other.top, self.bottom - other.bottom, self.left - other.left, self.right - other.right)
         return max(map(abs, offsets)) < 4 + 0.01 * self.width
 
-    def holds(self, other: "Panel") -> bool:
+    def contains(self, other: "Panel") -> bool:
         rows = min(self.bottom, other.bottom) - max(self.top, other.top)
         columns = min(self.right, other.right) - max(self.left, other.left)
         return rows > 0.5 * other.height and columns > 0.5 * other.width
@@ -88,7 +88,7 @@ def find_panels(pixels: Array, ink: Array) -> list[Panel]:
     framed = _framed(ink)
     for panel in sorted(framed + _shaded(pixels, ink), key=lambda panel: -panel.height * panel.width):
         twin = next((other for other in framed if other.matches(panel)), panel)
-        if not any(other.holds(twin) for other in panels):
+        if not any(other.contains(twin) for other in panels):
             panels.append(twin)
     parts = [part for panel in panels for part in _split(pixels, ink, panel)]
     row_height = 0.5 * min((part.height for part in parts), default=1)

@@ -88,7 +88,7 @@ def planets_between(orbit: Orbit, resonance: Resonance) -> int:
 
 def _approaches(orbit: Orbit, planet: str) -> bool:
     crossing = abs(orbit.axes_au[planet] / orbit.median_a_au - 1)
-    # A distant body comes about as near to all the giants, but the outermost rules it.
+    # A distant body comes about as near to all the giants, but the outermost perturbs it most.
     is_next = not planets_between(orbit, Resonance(((planet, 1),), -1))
     return is_next and "e" in orbit.elements and orbit.elements["e"].max() > MIN_APPROACH * crossing
 

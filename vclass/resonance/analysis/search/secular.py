@@ -14,11 +14,11 @@ from vclass.resonance.arguments.argument import PRESETS, Argument
 from vclass.resonance.orbit import Orbit
 
 SECULAR_ARGUMENTS = tuple(argument for argument in map(Argument, PRESETS.values()) if argument.is_secular)
-MIN_CYCLES = 0.9
+MIN_SECULAR_CYCLES = 0.9
 MIN_KOZAI_CYCLES = 1.3
 MIN_EXCHANGE = 0.6
 """In the Kozai cycle e rises as the orbit's tilt falls. Their correlation must be at least this strong."""
-MAX_OFF_AXIS_DEG = 25.0
+MAX_KOZAI_OFFSET_DEG = 25.0
 
 
 def secular_findings(orbit: Orbit) -> list[Finding]:
@@ -47,10 +47,10 @@ def _is_held(finding: Finding, argument: Argument, stretch: Stretch) -> bool:
     swing, series = stretch.oscillation, finding.series
     if argument.planets:
         is_whole = finding.libration.regime == "libration"
-        return swing.period_yr >= min_period_yr(argument) and (is_whole or swing.cycles >= MIN_CYCLES)
+        return swing.period_yr >= min_period_yr(argument) and (is_whole or swing.cycles >= MIN_SECULAR_CYCLES)
     if series.e is None or series.inc_deg is None or swing.cycles < MIN_KOZAI_CYCLES or stretch.drifts:
         return False
     rows = (series.time_yr >= stretch.start_yr) & (series.time_yr <= stretch.end_yr)
     e, tilt = (values - values.mean() for values in (series.e[rows], np.sin(np.radians(series.inc_deg[rows]))))
     exchanges = -(e @ tilt) > MIN_EXCHANGE * np.linalg.norm(e) * np.linalg.norm(tilt)
-    return bool(exchanges and abs((stretch.centre_deg + 45) % 90 - 45) < MAX_OFF_AXIS_DEG)
+    return bool(exchanges and abs((stretch.centre_deg + 45) % 90 - 45) < MAX_KOZAI_OFFSET_DEG)
