@@ -47,16 +47,14 @@ class Camera:
             self.settle(0.2)
             QTest.keyClick(QApplication.focusWidget(), Qt.Key[f"Key_{key}"])
 
-    def type(self, text, field=None):
-        field = field or QApplication.focusWidget()
-        field.selectAll()
-        QTest.keyClick(field, Qt.Key.Key_Delete)
-        QTest.keyClicks(field, text)
-
     def filter(self, text):
-        self.press("Slash")
-        self.type(text)
-        self.press("Return")
+        if text:
+            self.press("Slash")
+            QTest.keyClicks(QApplication.focusWidget(), text)
+            self.press("Return")
+        else:
+            self.items.filter.setFocus()
+            self.items.clear_filter.trigger()
         self.settle()
 
     def click(self, text):

@@ -128,6 +128,7 @@ def loop(camera):
     camera.menu("Review", "Audit…")
     camera.save("audit")
     label(20)
+    camera.click("Show all")
     camera.menu("Review", "Audit and agreement")
     print(*camera.session.review.audit_lines())
     camera.settle().reject()

@@ -132,6 +132,7 @@ SCIENCE = Science(
     analysis_version=5,
     blur_arcsec=blur_arcsec,
     likely_task=_task_for_cadence,
+    revealing_columns=("subclass", "seen", "r21", "phi31_deg", "depth_mag", "second_depth_mag", "second_mode_d"),
     options=CurveOptions,
     file_readers=FILE_READERS,
     table_readers=TABLE_READERS,

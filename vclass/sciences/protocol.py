@@ -184,6 +184,8 @@ class Science:
     blur_arcsec: Callable[[str, str], float] | None = None
     """For a science of stars, which can be looked up. From an object's name and its file's format, the σ of the
     Gaussian by which a neighbour's light counts."""
+    revealing_columns: tuple[str, ...] = ()
+    """The measurements that follow from a class. The window leaves them empty during blind labelling."""
     options: type[ReadOptions] = ReadOptions
     file_readers: tuple[FileReader, ...] = ()
     table_readers: tuple[TableReader, ...] = ()

@@ -9,9 +9,9 @@ BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, YELLOW = (
     "#56B4E9",
     "#D9C400",
 )
-GREY = "#8C8C8C"
+GREY, BROWN = "#8C8C8C", "#8C510A"
 # The first ten classes each have a hue of their own. Twenty cannot all be told apart by colour alone.
-_CLASSES = (BLUE, ORANGE, GREEN, PURPLE, "#D7263D", SKY, "#8C510A", "#6655CC", "#99CC33", "#882255")
+_CLASSES = (BLUE, ORANGE, GREEN, PURPLE, "#D7263D", SKY, BROWN, "#6655CC", "#99CC33", "#882255")
 _MORE = ("#44CCBB", "#FFAA88", "#777722", "#EE3377", "#222288", YELLOW, "#004444", "#BB99FF", VERMILION, "#445566")
 
 

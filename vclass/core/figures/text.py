@@ -23,6 +23,8 @@ class Section:
 def text_pages(title: str, sections: Sequence[Section]) -> Iterator[Figure]:
     lines: list[tuple[str, dict[str, object]]] = [(title, {"size": 13, "weight": "bold"})]
     for section in sections:
+        if LINES - len(lines) % LINES < 3:  # a title stays with its first line
+            lines += [("", {})] * (LINES - len(lines) % LINES)
         lines += [("", {}), (section.title, {"size": 11, "weight": "bold"})]
         lines += [(line, {"size": 9}) for text in section.paragraphs for line in textwrap.wrap(text, WIDTH)]
         lines += [(line, {"size": 8.5, "family": "monospace"}) for line in aligned(section.table)]

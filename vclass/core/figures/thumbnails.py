@@ -71,7 +71,9 @@ def highest_in_bins(values: Array, bins: int) -> Array:
     return highest
 
 
-def scatter_thumbnail(x: Array, y: Array, shape: tuple[int, int], y_range: Range | None = None) -> Thumbnail:
-    x_range, y_range = (float(x.min()), float(x.max()) * 1.001), y_range or padded_range(y, 0.2)
+def scatter_thumbnail(
+    x: Array, y: Array, shape: tuple[int, int], y_range: Range | None = None, x_range: Range | None = None
+) -> Thumbnail:
+    x_range, y_range = x_range or (float(x.min()), float(x.max()) * 1.001), y_range or padded_range(y, 0.2)
     dot = 1 + shape[0] // 80 if len(x) < 3000 else 1
     return Thumbnail(density(x, y, x_range, y_range, shape, dot), x_range, y_range)

@@ -10,6 +10,8 @@ from vclass.gui.widgets.text_table import TextTable
 from vclass.workflows.labels.queues import RECOMMENDED
 from vclass.workflows.session import Session
 
+MEDIANS = "Each number below is a median of its own, so they need not add up to the total."
+
 
 class ErrorsLeftDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
@@ -35,7 +37,9 @@ class ErrorsLeftDialog(Dialog):
 
     def _show(self) -> None:
         left = self._estimate.value
-        self.summary.setText("\n\n".join(left.lines()) if left else "No model is in use, so nothing can be wrong yet.")
+        self.summary.setText(
+            "\n\n".join([*left.lines(), MEDIANS]) if left else "No model is in use, so nothing can be wrong yet."
+        )
         self.table.fill(left.rows() if left else [])
 
     def _start_queue(self) -> None:

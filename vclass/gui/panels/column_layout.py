@@ -24,6 +24,8 @@ class ColumnLayout(QObject):
         super().__init__(table)
         self._session, self._model, self._table = session, model, table
         self._contents: dict[str, int] = {}
+        self._widest: dict[str, int] = {}
+        """Of all that was ever listed, so that the columns stay in place when the filter changes."""
         self._dragged: dict[str, int] = {}
         self._is_arranging = False
         self._timer = QTimer(self, singleShot=True, interval=120)
@@ -59,16 +61,17 @@ class ColumnLayout(QObject):
         for name in self._model.names:
             texts = {self._model.text(record, name) for record in records}
             self._contents[name] = max([self._contents.get(name, 0), *map(width, texts)])
+            self._widest[name] = max(self._widest.get(name, 0), self._contents[name])
 
     def _widths(self) -> dict[str, int]:
         """Of the columns that have something to show."""
         width, widths = self._table.fontMetrics().horizontalAdvance, {}
         for name in (name for name in self._model.names if name in self._session.columns.by_name):
-            content = self._contents.get(name, 0)
-            if not (content or name in ALWAYS_SHOWN or self._model.is_chosen(name)):
+            content = self._widest.get(name, 0)
+            if not (self._contents.get(name) or name in ALWAYS_SHOWN or self._model.is_chosen(name)):
                 continue
             if name == "label":  # so that the columns stay in place while the user labels
-                content = max(content, self._contents.get("predicted", 0))
+                content = max(content, self._widest.get("predicted", 0))
             if name in CLASS_COLUMNS:
                 content += DOT_WIDTH
             elif not self._session.columns[name].is_numeric:

@@ -33,15 +33,12 @@ class ItemList(QWidget):
             QLineEdit(),
             placeholderText="Filter, such as: unlabelled and probability < 0.9",
             toolTip=FILTER_HELP.format(class_name=session.task.class_names[-1]),
-            clearButtonEnabled=True,
         )
         self.filter.returnPressed.connect(self._filter_typed)
         self.filter.textChanged.connect(self._filter_edited)
         self.problem = ErrorLabel()
         self._queue = ElidedLabel(bold=True)
-        self.leave_queue = button(
-            "Show all", lambda: session.filter_and_sort(session.where, session.sort), "Leave this queue"
-        )
+        self.leave_queue = button("Show all", session.review.leave_queue, "Leave this queue")
         self._banner = container(row(self._queue, self.leave_queue, grow=self._queue))
 
         self.model = ItemModel(session)
@@ -57,6 +54,9 @@ class ItemList(QWidget):
         chooser.setMenu(self.columns_menu)
         chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.filter.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
+        self.clear_filter = self.filter.addAction(icon("close-circle"), QLineEdit.ActionPosition.TrailingPosition)
+        configured(self.clear_filter, visible=False, toolTip="Empty the filter")
+        self.clear_filter.triggered.connect(self._filter_cleared)
         self.table.selectionModel().selectionChanged.connect(self._picked)
         self.setLayout(
             column(row(self.filter, chooser), self.problem, self._banner, self.table, grow=self.table, margin=GAP)
@@ -98,7 +98,16 @@ class ItemList(QWidget):
         for line in (first + np.flatnonzero(np.isin(self._session.order[first : first + 300], rows))).tolist():
             view.update(0, self.table.rowViewportPosition(line), view.width(), self.table.rowHeight(line))
 
+    def edit_filter(self) -> None:
+        self.filter.setFocus()
+        self.filter.selectAll()
+
+    def _filter_cleared(self) -> None:
+        self.filter.clear()
+        self.table.setFocus()
+
     def _filter_edited(self, text: str) -> None:
+        self.clear_filter.setVisible(bool(text))
         if not text:
             self._session.filter_and_sort("", self._session.sort)
 

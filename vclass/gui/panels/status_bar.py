@@ -45,7 +45,7 @@ class StatusBar(QWidget):
         total, listed, blind_for = session.columns.item_count, len(session.order), session.blind_for
 
         def show(labelled: int) -> None:
-            text = f"{labelled:,} of {total:,} labelled"
+            text = f"{labelled:,} of {total:,} labelled" + (" by you; other labels are hidden" if blind_for else "")
             if listed != total:
                 text += f", {listed:,} listed"
             self.count.setText(text)

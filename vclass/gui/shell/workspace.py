@@ -64,7 +64,7 @@ class Workspace(QWidget):
 
         shortcuts: dict[str, Callable[[], object]] = {
             "note": self.bar.note.setFocus,
-            "filter": self.items.filter.setFocus,
+            "filter": self.items.edit_filter,
         }
         shortcuts |= {title: partial(self.show_tab, title) for title in TABS}
         self.keys = Keys(

@@ -16,6 +16,7 @@ from vclass.core.items import Array
 from vclass.core.parameters import Range
 from vclass.gui.widgets.images import ink_colour, ink_image
 
+FEW_DOTS = 150
 MAX_ROUND_DOTS = 3000
 OUTLIER_PERCENT = 0.5
 
@@ -129,7 +130,8 @@ class Dots(Marks):
         x, y = self.x_values, self.y_values
         inside = (x >= x_range[0]) & (x <= x_range[1])
         if (count := np.count_nonzero(inside)) <= MAX_ROUND_DOTS // 2:
-            draw_round_dots(painter, *to_pixels(x[inside], y[inside].astype(float), x_range, y_range, shape), colour, 3)
+            places = to_pixels(x[inside], y[inside].astype(float), x_range, y_range, shape)
+            draw_round_dots(painter, *places, colour, 4.5 if len(x) <= FEW_DOTS else 3)
         else:
             painter.drawImage(
                 0, 0, ink_image(density(x, y, x_range, y_range, shape, 2 if count < 30_000 else 1), colour)

@@ -146,7 +146,7 @@ class Inspection:
     def describe_period(self) -> str:
         if (period := self.period) is None:
             return "Too few points to search for a period."
-        odds = "under 1e-30" if period.fap < 1e-30 else f"{period.fap:.2g}"
+        odds = "<1e-30" if period.fap < 1e-30 else f"{period.fap:.2g}"
         if self.frequency_uhz:
             return f"A look at {period.period_d:.7g} d, which is not kept."
         if not period.is_periodic and period.fap < DETECTION_FAP:
@@ -154,7 +154,7 @@ class Inspection:
         if not period.is_periodic:
             return f"No period. The best fold is shown; its false-alarm probability is {odds}."
         quoted = with_error(period.period_d, period.error_d)
-        return f"{quoted} d, epoch {period.epoch_d:.4f}, false alarm {odds}"
+        return f"{quoted} d, false alarm {odds}, epoch {period.epoch_d:.4f}"
 
     @property
     def points(self) -> Points:

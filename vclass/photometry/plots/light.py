@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from vclass.core.errors import UsageError
-from vclass.core.figures.colours import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION, YELLOW
+from vclass.core.figures.colours import BLUE, BROWN, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION
 from vclass.core.figures.thumbnails import padded_range, range_about
 from vclass.core.items import DAY_S, Array
 from vclass.core.parameters import Range
@@ -23,7 +23,7 @@ MAX_POINTS_FRAMED = 3000
 """A fold of more points is framed on its means."""
 MAX_FOLDED = 15_000
 RIVAL_WIDTH = 0.94
-_COLOURS = (BLUE, GREEN, VERMILION, ORANGE, PURPLE, SKY, YELLOW)
+_COLOURS = (BLUE, GREEN, VERMILION, ORANGE, PURPLE, SKY, BROWN)
 _USUAL_BANDS = {
     SKY: "u B c",
     GREEN: "g zg",
@@ -31,7 +31,7 @@ _USUAL_BANDS = {
     VERMILION: "r zr R",
     ORANGE: "i zi I o",
     PURPLE: "z",
-    YELLOW: "y",
+    BROWN: "y",
 }
 _USUAL_COLOURS = {band: colour for colour, bands in _USUAL_BANDS.items() for band in bands.split()}
 

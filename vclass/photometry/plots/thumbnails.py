@@ -81,5 +81,5 @@ def _fold(shown: Inspection, shape: tuple[int, int]) -> Thumbnail:
         value = (series.zero_points[band] - folded.value[folded.kept]) / series.scales[band] * series.scales[main]
         line = series.zero_points[main] - folded.curves[main] if folded.curves else None
     y_range = None if shown.period is None else padded_range(value) if line is None else range_about(value, line)
-    dots = scatter_thumbnail(np.r_[phase, phase + 1], np.r_[value, value], shape, y_range)
+    dots = scatter_thumbnail(np.r_[phase, phase + 1], np.r_[value, value], shape, y_range, (0, 2))
     return Thumbnail((0.75 if shown.star else 0.6) * dots.ink, (0, 2), dots.y_range, line)

@@ -8,7 +8,7 @@ import numpy as np
 
 from vclass.core.errors import ReadError
 from vclass.core.items import DAY_S, Array, Item
-from vclass.core.notes import assumption, column_note
+from vclass.core.notes import assumption, column_note, note
 from vclass.photometry.data.curve import LightCurve
 from vclass.photometry.data.robust import median
 from vclass.photometry.data.visits import find_visit_starts
@@ -67,7 +67,8 @@ def read_light_curves(file: InputFile, table: Table, layouts: list[Layout]) -> l
         if (n := first.get(failure.object) if failure.object else 0) is None:
             lost.append(str(failure))
         else:
-            items[n] = replace(items[n], reading=(*items[n].reading, str(failure)))
+            said = note(str(failure), assumed="a band or part with too few usable points is left out")
+            items[n] = replace(items[n], reading=(*items[n].reading, said))
     if lost:
         short = "other objects of its file have too few usable points, and are left out"
         said = assumption(f"{len(lost):,} {short}", short)

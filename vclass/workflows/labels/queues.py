@@ -103,6 +103,8 @@ def _recommended(request: Request) -> Array:
     picks = picks[request.features.known[picks]]
     offered = int(np.argmax(request.random_order == picks[0])) if len(picks) else 0
     doubtful = _least_certain(request, "unlabelled and not unsure")
+    # An item with no class is no wrong prediction, and is often one that a person cannot judge either.
+    doubtful = doubtful[np.argsort(~request.columns.filled("predicted")[doubtful], kind="stable")]
     return queues.with_random_picks(doubtful, picks, len(request.labelled), offered)
 
 

@@ -80,5 +80,6 @@ def _scores(store: Store, model: Model, progress: Progress) -> Section:
         raise
     except VclassError as error:
         return Section(title, [str(error)])
-    note = "Objects that the model was trained on, and labels accepted in bulk, are left out."
+    note = "Objects that the model was trained on, and labels accepted in bulk, are left out. "
+    note += "A queue offers the hardest items, so if these came from one, the model does better on the others."
     return Section(title, [note], score_rows(evaluation))

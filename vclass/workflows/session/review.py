@@ -147,6 +147,12 @@ class Review:
         else:
             self.start_queue("audit")
 
+    def leave_queue(self) -> None:
+        """Back to the filter and the sorting from before, and after an audit to the predictions."""
+        if self.queue == "audit":
+            self._state.set_blind(self._blind_before_audit)
+        self._state.filter_and_sort(self._state.where, self._state.sort)
+
     def label_blind(self, blind: bool) -> None:
         """The filter and the sorting are reset, since they could give the hidden columns away."""
         self._state.set_blind(blind)

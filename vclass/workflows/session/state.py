@@ -10,7 +10,7 @@ import numpy as np
 from vclass.core.errors import VclassError
 from vclass.core.items import Array, Cell, Item
 from vclass.core.tasks import Task
-from vclass.sciences.table import get_kind
+from vclass.sciences.table import get_kind, science_of
 from vclass.workflows.project import Project
 from vclass.workflows.session.jobs import Jobs
 from vclass.workflows.session.requests import LatestRequest
@@ -144,7 +144,8 @@ class SessionState:
         return [str(self.record(n)["id"]) for n in range(start, min(start + PAGE_SIZE, len(self.order)))]
 
     def _read_records(self, rows: list[int]) -> None:
-        self._records.update(zip(rows, self.columns.records(rows), strict=True))
+        hidden = dict.fromkeys(science_of(self.task).revealing_columns if self.columns.blind else ())
+        self._records.update(zip(rows, (record | hidden for record in self.columns.records(rows)), strict=True))
 
     # Order and movement
 
