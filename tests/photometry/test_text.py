@@ -234,7 +234,7 @@ def test_limits_refuse(tmp_path, monkeypatch):
     (tmp_path / "a.csv.gz").write_bytes(gzip.compress(text().encode()))
     Image.linear_gradient("L").save(tmp_path / "a.png")
     limits = (
-        (rows, "MAX_POINTS", "a.csv"),
+        (rows, "MAX_ITEM_POINTS", "a.csv"),
         (input_file, "MAX_FILE_BYTES", "a.csv"),
         (input_file, "MAX_UNPACKED_BYTES", "a.csv.gz"),
         (image, "MAX_PIXELS", "a.png"),

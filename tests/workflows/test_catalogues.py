@@ -50,7 +50,9 @@ def test_ids_match_with_or_without_a_prefix(named, tmp_path, header, cell, match
 
 def test_a_dry_run_changes_nothing_and_adding_is_one_step(named, tmp_path):
     path = write_columns(tmp_path / "c.csv", "name,teff,label", ["HD 42"], [29000], ["sdB"])
-    assert "HD 42 = HD 42" in named.add_catalogue(path, dry_run=True).report()
+    report = named.add_catalogue(path, dry_run=True).report()
+    assert "1 of 4 items match" in report
+    assert "HD 42 = HD 42" not in report
     assert "teff" not in named.table().colnames
     named.add_catalogue(path)
     assert named.item("HD 42").catalogue == {"teff": 29000, "label": "sdB"}

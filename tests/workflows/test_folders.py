@@ -60,7 +60,7 @@ def test_linked_folders_are_read_once(tmp_path):
 
 
 def test_too_many_lines_are_refused_without_parsing_them(tmp_path, monkeypatch):
-    monkeypatch.setattr(registry, "MAX_POINTS", 1000)
+    monkeypatch.setattr(registry, "MAX_ITEM_POINTS", 1000)
     (tmp_path / "long.csv").write_text("time_s,flux\n" + "1.5,2.5\n" * 50_000 + "this row, would be, refused\n" * 9000)
     with pytest.raises(ReadError, match="59,001 lines, over the limit"):
         vclass.read(tmp_path / "long.csv")

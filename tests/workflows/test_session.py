@@ -264,6 +264,8 @@ def test_an_audit_is_blind_until_its_queue_is_left(session, scheduler):
 
 def test_a_new_recipe_brings_its_network_and_an_invalid_one_stops_training(session):
     training = session.training
+    assert training.settings.arch == "peaks"
+    training.set_recipe(load_recipe("d-I"))
     assert training.settings.arch == "network-a"
     training.set_recipe(load_recipe("d-II"))
     assert training.settings.arch == "summed"
