@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont, ImageQt
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QInputDialog, QPushButton
 
 from vclass.gui.shell import app
 from vclass.gui.widgets.theme import choose_theme
@@ -73,6 +73,14 @@ class Camera:
             if menu := action.menu():
                 menu.aboutToShow.emit()
         action.trigger()
+
+    def answer_later(self, number):
+        """For a question that runs an event loop of its own."""
+        if isinstance(box := QApplication.activeModalWidget(), QInputDialog):
+            box.setIntValue(number)
+            box.accept()
+        else:
+            QTimer.singleShot(100, lambda: self.answer_later(number))
 
     def save(self, name):
         picture = ImageQt.fromqpixmap(self.settle().grab()).convert("RGB")

@@ -13,8 +13,7 @@ import tempfile
 from pathlib import Path
 
 from camera import Camera
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt
 
 from vclass.cli.main import main as vclass
 
@@ -124,7 +123,7 @@ def loop(camera):
     camera.settle().above.setValue(0)
     print(camera.settle().count.text())
     camera.click("Accept")
-    QTimer.singleShot(2500, lambda: (box := QApplication.activeModalWidget(), box.setIntValue(20), box.accept()))
+    camera.answer_later(20)
     camera.menu("Review", "Audit…")
     camera.save("audit")
     label(20)

@@ -81,12 +81,11 @@ class ColumnLayout(QObject):
         return widths
 
     def _fitting(self, room: int) -> dict[str, int]:
-        """The widths of those that show. A long id gives way only to the label and the prediction."""
+        """The widths of those that show. A long id gives way only to the label."""
         widths = self._widths()
         if "id" not in self._dragged:
-            beside = widths["label"] + widths.get("predicted", 0)
             shortest = self._table.fontMetrics().horizontalAdvance("0" * SHORTEST_ID)
-            widths["id"] = min(widths["id"], max(room - beside, shortest))
+            widths["id"] = min(widths["id"], max(room - widths["label"], shortest))
         shown = {name: width for name, width in widths.items() if name in ALWAYS_SHOWN or self._model.is_chosen(name)}
         for name, width in widths.items():
             if sum((shown | {name: width}).values()) <= room:

@@ -50,7 +50,7 @@ class PlotImageView(QWidget):
         self._image, plot = image, plot_of(image)
         self.problem.show_message()
         self.words.setText(describe_plot(plot))
-        self.words.setVisible(not plot.skip_reason and plot.axis != "partial")  # those stand above, as flags
+        self.words.setVisible(not plot.skip_reason and plot.axis not in ("partial", "assumed"))  # the head has those
         self.original.show_figure(image.pixels, plot)
         self._model_input.setVisible(not plot.skip_reason)
         self._model_input.show_thumbnail(Thumbnail(ink, (0, 1), (0, 360)))

@@ -73,7 +73,7 @@ def _amplitude_layers(found: Periodogram) -> list[Layer]:
     if not known.any():
         return [Layer("spectrum", frequency, amplitude)]
     stellar = np.where(known, np.minimum(amplitude, found.noise_ppt), amplitude)
-    return [Layer("line", frequency, amplitude * known, ORANGE), Layer("spectrum", frequency, stellar)]
+    return [Layer("spectrum", frequency, amplitude * known, ORANGE), Layer("spectrum", frequency, stellar)]
 
 
 def _spectrum_remark(shown: Inspection, fitted: int) -> str:

@@ -153,7 +153,11 @@ def card_lines(card: Card) -> list[str]:
         lines.append(f"Input: {get_encoder(card.encoder).title} ({card.encoder}, version {card.encoder_version}).")
     if "best_epoch" in card.metrics:
         sets = [entry for recipe in card.recipes for entry in recipe.get("sets", [recipe])]
-        data = [f"{entry['name']} ({entry['n']:,}, seed {entry['seed']})" for entry in sets]
+        data = []
+        for name in dict.fromkeys(entry["name"] for entry in sets):
+            own = [entry for entry in sets if entry["name"] == name]
+            how = f"seed {own[0]['seed']}" if len(own) == 1 else f"in {len(own)} sets"
+            data.append(f"{name} ({sum(entry['n'] for entry in own):,}, {how})")
         if card.seen.keys:
             data.append(f"{len(card.seen.keys):,} labelled items")
         if unlabelled := card.metrics.get("unlabelled"):
