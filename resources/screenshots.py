@@ -73,6 +73,7 @@ def survey(camera):
     camera.filter("rrab")
     sort_by(camera, "probability")
     camera.save("periodic")
+    camera.film("1. A model gives each star a period and a class.")
     camera.click("×2")
     camera.menu("Edit", "Undo")
     camera.settle()
@@ -103,8 +104,6 @@ def loop(camera):
                 camera.film(f"2. {'Right: press Enter' if is_right else f'It is {name}: press {key}'}.", 1.8)
             camera.press(key)
 
-    camera.press("Home")
-    camera.film("1. A model gives each star a period and a class.")
     camera.menu("Review", "Queue", "Recommended")
     camera.save("queue")
     label(30, filmed=4)
