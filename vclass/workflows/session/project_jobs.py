@@ -23,6 +23,9 @@ from vclass.workflows.session.state import SessionState
 if TYPE_CHECKING:
     from vclass.workflows.output.samp import SampLink
 
+FOLLOW_AFTER_MS = 100
+"""The next item is drawn first, since both need the interpreter."""
+
 
 @dataclass(frozen=True)
 class Notice:
@@ -45,19 +48,26 @@ class ProjectJobs:
         self.samp: SampLink | None = None
         self._following = LatestRequest(self._jobs, pool="other")
         self._relabelled: set[int] | None = set()
+        self._follow_timer = self._jobs.scheduler.timer(FOLLOW_AFTER_MS, self._follow_labels)
+        state.closing.connect(self._follow_timer.stop)
         state.closing.connect(self.disconnect_samp)
         if any(get_kind(kind).follows_class for kind in state.task.kinds):
-            state.labels_changed.connect(self._follow_labels)
+            state.labels_changed.connect(self._note_labels)
+
+    def _note_labels(self) -> None:
+        changed = self._state.changed_rows
+        self._relabelled = None if changed is None or self._relabelled is None else {*self._relabelled, *changed}
+        self._following.drop()
+        self._follow_timer.start()
 
     def _follow_labels(self) -> None:
         """Measure the items again whose new labels change their measurements."""
 
-        def done(rows: list[int]) -> None:
+        def done(measured: list[int]) -> None:
             self._relabelled = set()
-            self._state.refresh_cells(rows)
+            self._state.refresh_cells(measured if rows is None else list(rows))
 
-        changed = self._state.changed_rows
-        self._relabelled = rows = None if changed is None or self._relabelled is None else {*self._relabelled, *changed}
+        rows = self._relabelled
         self._following.request(lambda: follow_classes(self._store, None if rows is None else list(rows)), done)
 
     def change(self, title: str, work: Callable[[Progress], Any], on_done: Callable[[Any], object]) -> None:
