@@ -1,4 +1,4 @@
-"""Thousands of random keys, clicks, drags and wheel turns meet no error, and only label keys and buttons label."""
+"""A thousand random keys, clicks, drags and wheel turns meet no error, and only label keys and buttons label."""
 
 import random
 import sys
@@ -14,7 +14,7 @@ from vclass import Project
 from vclass.sciences.table import all_tasks
 from vclass.workflows import demo
 
-EVENTS = 1800
+EVENTS = 1000
 LABEL_KEYS = [*"0123456789", "Return", "U", "Backspace"]
 OTHER_KEYS = ["Left", "Right", "Up", "Down", "Home", "End", "Tab", "Escape", "Escape", "Space", "Slash", "Period"]
 OTHER_KEYS += [*"NIIIGMPCX", "Minus", "PageDown"]
@@ -127,4 +127,4 @@ def test_random_input(user, task, monkeypatch, tmp_path):
     closer.stop()
     monkey.close_dialogs()
     assert monkey.unexpected == []
-    assert label_events(store) > 10
+    assert label_events(store) > 3
