@@ -153,6 +153,7 @@ def test_generate_train_predict_and_cancel(user, tmp_path):
     Project(tmp_path / "p.vclass", "pulsation").close()
     user.open(tmp_path / "p.vclass")
     user.menu("Models", "Generate")
+    user.choose(user.generate.preset, "d-I")
     user.type(user.generate.amount.fields["n"][0], "300")
     user.click(user.generate.start)
     user.settle()
